@@ -1,0 +1,67 @@
+name: clickgate
+profile: clickgate
+require-dbt-version: [">=1.11.0", "<1.12.0"]
+
+# Changing a definition rebuilds the models that use it, on the next build.
+vars:
+  session_gap_minutes: 30
+  reporting_timezone: UTC
+  attribution_window_days: 30
+  lapsed_after_days: 30
+  # How long a streamed line may wait for the other streams. Files get no wait.
+  grace_period_minutes: 15
+
+  # These checks gate, and so do the key and row accounting tests. The others only measure.
+  gates: [orphan_events, rejected_lines, missing_location, missing_device]
+  max_orphan_events: 0
+  max_rejected_share: 0.05
+  max_missing_share: 0.5
+  # A share gates only once this many rows fail.
+  min_failing_rows: 100
+  max_null_click_share: 0.05
+  min_daily_events: 1
+  max_volume_deviation: 0.5
+  reference_weeks: 4
+  max_source_age_minutes: 120
+
+  # Rows per query when a model is built in slices. Memory grows with it.
+  slice_rows: 1000000
+  # How long a build waits for another one before it is refused.
+  lock_wait_s: 1800
+
+flags:
+  send_anonymous_usage_stats: false
+  # Otherwise a typo in a gate's ref() would drop the gate with a mere warning.
+  warn_error_options:
+    error: [NodeNotFoundOrDisabled]
+
+# The lock looks for this comment among the running queries.
+query-comment: "clickgate {{ invocation_id }} {{ node.unique_id if node else '' }}"
+
+on-run-start: "{{ start_run() }}"
+on-run-end: "{{ end_run(results) }}"
+
+models:
+  clickgate:
+    +materialized: exact_incremental
+    +persist_docs: { relation: true, columns: true }
+    ods:
+      +schema: ods
+    dds:
+      +schema: dds
+    release:
+      +schema: dq
+      +materialized: release
+    dm:
+      +schema: dm
+      +pre-hook: "{{ require_release() }}"
+
+seeds:
+  clickgate:
+    +schema: seeds
+    +pre-hook: "{{ check_seed() }}"
+
+data_tests:
+  clickgate:
+    +schema: dq
+    +store_failures: true

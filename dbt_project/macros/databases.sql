@@ -1,0 +1,30 @@
+{% macro layer_database(layer) -%}
+    {{ env_var('CLICKGATE_DB_PREFIX', '') ~ layer }}
+{%- endmacro %}
+
+
+{# A model's schema is its database, with no target name in front. #}
+{% macro generate_schema_name(custom_schema_name, node) -%}
+    {{ layer_database(custom_schema_name | trim) if custom_schema_name else target.schema }}
+{%- endmacro %}
+
+
+{% macro sql_literal(value) -%}
+    '{{ value | string | replace('\\', '\\\\') | replace("'", "\\'") }}'
+{%- endmacro %}
+
+
+{# One row per result row. The values come as JSON, which is cheaper than an agate table's. #}
+{% macro fetch_rows(query) %}
+    {% set found = run_query(
+        'select toJSONString(groupArray(tuple(*))) from (' ~ query ~ '\n) '
+        ~ 'settings output_format_json_quote_64bit_integers = 0, '
+        ~ 'output_format_json_named_tuples_as_objects = 0'
+    ) %}
+    {{ return(fromjson(found[0][0])) }}
+{% endmacro %}
+
+
+{% macro run_statement(query) %}
+    {% call statement() %}{{ query }}{% endcall %}
+{% endmacro %}

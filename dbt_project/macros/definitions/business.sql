@@ -1,0 +1,39 @@
+{% macro reporting_date(instant) -%}
+    toDate({{ instant }}, {{ sql_literal(var('reporting_timezone')) }})
+{%- endmacro %}
+
+
+{% macro user_of(user_domain_id, click_id) -%}
+    coalesce({{ user_domain_id }}, {{ click_id }})
+{%- endmacro %}
+
+
+{% macro is_bot(user_agent) -%}
+    {{ fits_any(user_agent, 'select pattern from ' ~ ref('bot_patterns')) }}
+{%- endmacro %}
+
+
+{% macro meets_goal(page, event_type) -%}
+    {%- set goals = 'select pattern from ' ~ ref('goals') ~ ' where trimBoth(match_on) = ' -%}
+    ({{ fits_any(page, goals ~ "'page'") }} or {{ fits_any(event_type, goals ~ "'event_type'") }})
+{%- endmacro %}
+
+
+{% macro is_pageview(event_type) -%}
+    ifNull({{ event_type }} = 'pageview', false)
+{%- endmacro %}
+
+
+{% macro starts_session(event_ts, previous_ts) -%}
+    dateDiff('microsecond', {{ previous_ts }}, {{ event_ts }}) > {{ (var('session_gap_minutes') * 60000000) | int }}
+{%- endmacro %}
+
+
+{% macro revenue_of(properties) -%}
+    toDecimal64OrNull(replaceOne(trimBoth(JSONExtract({{ properties }}, 'revenue', 'String')), ',', '.'), 4)
+{%- endmacro %}
+
+
+{% macro host_of(url) -%}
+    domainWithoutWWW(lower({{ url }}))
+{%- endmacro %}

@@ -1,0 +1,101 @@
+{#
+    A stream's unread lines, with the one JSON parse of each in `fields`. Every value is taken as
+    text, so a number and a quoted number read alike. `labels` are fields with few distinct values.
+#}
+{% macro json_lines(raw_table, texts, labels) -%}
+    select
+        *,
+        -- The bytes of a byte order mark turn up in the middle of files that were joined.
+        trimLeft(raw, ' \t\r\n\xEF\xBB\xBF') as json,
+        JSONExtract(json, 'Tuple(
+            {%- for name in texts %}{{ name }} String, {% endfor -%}
+            {%- for name in labels %}{{ name }} LowCardinality(String){{ ', ' if not loop.last }}{% endfor -%}
+        )') as fields
+    from {{ scoped(raw_table, 'landed_at') }}
+{%- endmacro %}
+
+
+{% macro trimmed(field) -%}
+    trimBoth(fields.{{ field }}, ' \t\r\n')
+{%- endmacro %}
+
+
+{# NULL is the one spelling of "unknown". #}
+{% macro text_or_null(field) -%}
+    nullIf({{ trimmed(field) }}, '')
+{%- endmacro %}
+
+
+{# Printed back and compared, because toUUIDOrNull takes 36 characters of junk on some versions. #}
+{% macro uuid_or_null(text) -%}
+    if(
+        lower({{ text }}) = toString(toUUIDOrZero({{ text }}))
+        or (length({{ text }}) = 32 and match({{ text }}, '^[0-9a-fA-F]+$')),
+        toUUIDOrZero({{ text }}),
+        null
+    )
+{%- endmacro %}
+
+
+{% macro coordinate_or_null(text, limit) -%}
+    if(
+        abs(toFloat64OrNull(replaceOne({{ text }}, ',', '.'))) <= {{ limit }}
+        and match({{ text }}, '[0-9]'),
+        toFloat64OrNull(replaceOne({{ text }}, ',', '.')),
+        null
+    )
+{%- endmacro %}
+
+
+{# Only shapes with one reading go to the best-effort parser, which otherwise invents dates. #}
+{% macro instant_or_null(text) -%}
+    {%- set time = '([01]\\\\d|2[0-3]):[0-5]\\\\d(:([0-5]\\\\d|60)(\\\\.\\\\d+)?)?' -%}
+    {%- set compact = '\\\\d{8}T([01]\\\\d|2[0-3])[0-5]\\\\d[0-5]\\\\d(\\\\.\\\\d+)?' -%}
+    {%- set day = '(19|2\\\\d)\\\\d\\\\d-(0[1-9]|1[0-2])-(0[1-9]|[12]\\\\d|3[01])' -%}
+    {%- set dotted_day = '(0?[1-9]|[12]\\\\d|3[01])\\\\.(0?[1-9]|1[0-2])\\\\.(19|2\\\\d)\\\\d\\\\d' -%}
+    {%- set zone = '( ?(Z|UTC|[+-](0\\\\d|1[0-4])(:?[0-5]\\\\d)?))?' -%}
+    multiIf(
+        match({{ text }}, '^(({{ day }}[ T]|{{ dotted_day }} ){{ time }}|{{ compact }}){{ zone }}$'),
+        parseDateTime64BestEffortOrNull({{ text }}, 6, 'UTC'),
+        match({{ text }}, '^\\d{1,16}(\\.\\d+)?([eE]\\+?(\\d|1[0-5]))?$') and toFloat64OrZero({{ text }}) < 9e15,
+        fromUnixTimestamp64Micro(toInt64(
+            toDecimal128OrZero({{ text }}, 6)
+            * multiIf(toFloat64OrZero({{ text }}) < 9e9, 1000000, toFloat64OrZero({{ text }}) < 9e12, 1000, 1)
+        ), 'UTC'),
+        null
+    )
+{%- endmacro %}
+
+
+{# Why a line is rejected, or NULL. Only a line without its key gets a second look. #}
+{% macro line_error(key, key_text) -%}
+    multiIf(
+        length(raw) > 1048576, 'line_too_long',
+        {{ key }} is not null and startsWith(json, '{'), null,
+        not isValidUTF8(raw), 'invalid_utf8',
+        not isValidJSON(json), 'invalid_json',
+        not startsWith(json, '{'), 'not_a_json_object',
+        {{ key_text }} = '', 'key_missing',
+        'key_not_uuid'
+    )
+{%- endmacro %}
+
+
+{# `codes` maps each error code to the condition that earns it. #}
+{% macro error_codes(codes) -%}
+    cast(arrayFilter(
+        (code, applies) -> applies,
+        [{% for code in codes %}'{{ code }}'{{ ', ' if not loop.last }}{% endfor %}],
+        [{% for condition in codes.values() %}toBool({{ condition }}){{ ', ' if not loop.last }}{% endfor %}]
+    ) as Array(LowCardinality(String)))
+{%- endmacro %}
+
+
+{% macro line_columns() -%}
+    cast(error_reason as LowCardinality(Nullable(String))) as error_reason,
+    if(error_reason is null, '', raw) as rejected_raw,
+    origin,
+    origin_partition,
+    origin_position,
+    landed_at
+{%- endmacro %}

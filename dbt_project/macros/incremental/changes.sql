@@ -1,0 +1,69 @@
+{#
+    Each table has a change log: the rows that a version took out and put in, in a partition per
+    version. Old rows matter too, because a corrected row also changes the day or user that it left.
+#}
+
+{% macro change_log(node) -%}
+    `{{ layer_database('meta') }}`.`changes_{{ node.name }}`
+{%- endmacro %}
+
+
+{#
+    How to catch up with `parents`, given the versions last read. The result has `key_queries`,
+    which list the keys to rebuild, or else `reason`, which says why everything must be.
+#}
+{% macro find_changes(query, parents, read_versions) %}
+    {% set key_queries = [] %}
+    {% for name, parent in parents.items() if not parent.version or parent.version != read_versions.get(name) %}
+        {% set scopes = find_scopes(query) | selectattr('relation', 'equalto', name) | list %}
+        {% set history = parent.state.get('history', []) %}
+        {# A parent that is also read outside scoped() can change any row. #}
+        {% set is_scoped = scopes and query.count(name) == 2 * query.count(' of ' ~ name ~ '*/') %}
+        {% if not is_scoped or read_versions.get(name) not in history or history[-1] != parent.version %}
+            {{ return({'reason': parent.node.name ~ ' has changed'}) }}
+        {% endif %}
+        {% for scope in scopes %}
+            {% set keys %}
+                select {{ scope.by }} as key from {{ change_log(parent.node) }}
+                where _version in (
+                    {%- for version in history[history.index(read_versions[name]) + 1:] -%}
+                        '{{ version.split(':')[0] }}'{{ ', ' if not loop.last }}
+                    {%- endfor -%}
+                )
+            {% endset %}
+            {% do key_queries.append(keys) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return({'key_queries': key_queries}) }}
+{% endmacro %}
+
+
+{#
+    A source has no log. A model on one keeps a row for each of its rows, so the batches to read
+    are those whose counts differ. Unlike a watermark, that finds an insert that commits late.
+#}
+{% macro unread_batches(scope, target, key) %}
+    select landed.key as key
+    from (select {{ scope.by }} as key, count() as n from {{ scope.relation }} group by key) as landed
+    left join (select {{ key }} as key, count() as n from {{ target }} group by key) as taken
+        on landed.key = taken.key
+    where landed.n != ifNull(taken.n, 0)
+{% endmacro %}
+
+
+{% macro create_change_log(target) %}
+    {% do run_statement(
+        'create or replace table ' ~ change_log(model)
+        ~ ' engine = MergeTree partition by _version order by tuple() settings min_bytes_for_wide_part = 1000000000'
+        ~ " empty as select *, toLowCardinality('') as _version from " ~ target
+    ) %}
+{% endmacro %}
+
+
+{# Drops the partitions of all other versions: old ones, and those that never committed. #}
+{% macro trim_change_log(versions) %}
+    {% set kept = versions | join(' ') %}
+    {% for (version,) in fetch_rows('select distinct _version from ' ~ change_log(model)) if version not in kept %}
+        {% do run_statement('alter table ' ~ change_log(model) ~ ' drop partition ' ~ sql_literal(version)) %}
+    {% endfor %}
+{% endmacro %}

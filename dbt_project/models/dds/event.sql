@@ -1,0 +1,49 @@
+{{ config(
+    order_by='ifNull(click_id, event_id)',
+    meta={'rebuild_by': 'event_id', 'keeps_inserts': true},
+) }}
+
+with
+
+held_back as (
+    select event_id from {{ scoped(ref('event_waiting'), 'event_id') }}
+    union all
+    select event_id from {{ scoped(ref('event_quarantine'), 'event_id') }}
+),
+
+browser as (
+    select * from {{ scoped(ref('browser_event'), 'event_id') }}
+    where event_id not in (select held_back.event_id from held_back)
+),
+
+location as (
+    select * from {{ scoped(ref('location_event'), 'event_id') }}
+)
+
+select
+    browser.event_id as event_id,
+    browser.event_ts,
+    browser.event_type,
+    browser.click_id,
+    browser.browser_name,
+    browser.browser_user_agent,
+    browser.browser_language,
+    browser.properties,
+    location.page_url,
+    location.page_url_path,
+    location.referer_url,
+    location.referer_medium,
+    location.utm_source,
+    location.utm_medium,
+    location.utm_campaign,
+    location.utm_content,
+    browser.first_landed_at as landed_at,
+    browser.is_streamed as is_streamed,
+    assumeNotNull(greatest(browser.landed_at, location.landed_at)) as dds_update_ts,
+    arrayConcat(
+        browser.parse_errors,
+        location.parse_errors,
+        {{ error_codes({'location_not_found': 'location.event_id is null'}) }}
+    )::Array(LowCardinality(String)) as ods_parse_errors
+from browser
+left any join location on browser.event_id = location.event_id

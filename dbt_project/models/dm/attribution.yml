@@ -1,0 +1,20 @@
+models:
+  - name: attribution
+    description: >-
+      One row per day of conversion, model, channel and campaign. Each model shares out the same
+      conversions, so filter on one.
+    columns:
+      - name: date
+        description: The date of the converting session.
+      - name: model
+        description: >-
+          `first_touch`, `last_touch`, `last_non_direct`, `linear`, or `position_based` (40% each
+          to the first and last touch and 20% to those between; halves for two).
+      - name: channel
+        description: "{{ doc('channel') }}"
+      - name: campaign
+        description: "{{ doc('campaign') }}"
+      - name: conversions
+        description: The share of conversions credited, a fraction.
+      - name: revenue
+        description: The same share of their revenue.

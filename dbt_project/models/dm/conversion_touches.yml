@@ -1,0 +1,29 @@
+models:
+  - name: conversion_touches
+    description: >-
+      One row per conversion and session that led to it: the user's sessions that started within
+      `attribution_window_days` up to and including the converting one.
+    columns:
+      - name: user_id
+        description: "{{ doc('user_id') }}"
+      - name: conversion_session_id
+        description: The session that converted.
+      - name: date
+        description: The date of the converting session.
+      - name: revenue
+        description: >-
+          The converting session's revenue, repeated on each touch: do not sum it.
+      - name: session_id
+        description: "{{ doc('session_id') }}"
+      - name: started_at
+        description: "{{ doc('started_at') }}"
+      - name: channel
+        description: "{{ doc('channel') }}"
+      - name: campaign
+        description: "{{ doc('campaign') }}"
+      - name: touch_number
+        description: The touch's place in the journey, from 1.
+      - name: touches
+        description: How many touches the journey has.
+      - name: is_last_non_direct
+        description: Whether this is the last touch that is not Direct, or the last one if all are.

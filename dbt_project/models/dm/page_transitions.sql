@@ -1,0 +1,25 @@
+{{ config(meta={'rebuild_by': 'date'}) }}
+
+with
+
+sessions as (
+    select * from {{ scoped(ref('sessions'), 'date') }}
+),
+
+paths as (
+    select
+        date,
+        arrayFilter(
+            (page, event_type) -> {{ is_pageview('event_type') }} and page != '', pages, event_types
+        ) as viewed
+    from sessions
+)
+
+select
+    date,
+    toLowCardinality(from_page) as from_page,
+    toLowCardinality(to_page) as to_page,
+    count() as transitions
+from paths
+array join arrayPopBack(viewed) as from_page, arrayPopFront(viewed) as to_page
+group by date, from_page, to_page

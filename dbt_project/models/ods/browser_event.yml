@@ -1,0 +1,52 @@
+models:
+  - name: browser_event
+    description: >-
+      One row per `event_id` of the browser stream. A line without errors beats one with, then the
+      line that landed later wins.
+    data_tests:
+      - lines_add_up:
+          name: lines_add_up_browser
+          description: Landed = accepted + duplicate + rejected.
+          arguments:
+            landed: source('stg', 'browser_raw')
+            lines: ref('browser_line')
+            accepted: ref('browser_event')
+            rejected: ref('browser_event_errors')
+          config: { tags: [integrity] }
+    columns:
+      - name: event_id
+        description: "{{ doc('event_id') }}"
+        data_tests:
+          - unique:
+              name: unique_browser_event
+              config: { tags: [integrity] }
+      - name: event_ts
+        description: "{{ doc('event_ts') }}"
+      - name: event_type
+        description: "{{ doc('event_type') }}"
+      - name: click_id
+        description: "{{ doc('click_id') }}"
+      - name: browser_name
+        description: "{{ doc('browser_name') }}"
+      - name: browser_user_agent
+        description: "{{ doc('browser_user_agent') }}"
+      - name: browser_language
+        description: "{{ doc('browser_language') }}"
+      - name: properties
+        description: "{{ doc('properties') }}"
+      - name: parse_errors
+        description: "{{ doc('parse_errors') }}"
+      - name: origin
+        description: "{{ doc('origin') }}"
+      - name: origin_partition
+        description: "{{ doc('origin_partition') }}"
+      - name: origin_position
+        description: "{{ doc('origin_position') }}"
+      - name: landed_at
+        description: "{{ doc('landed_at') }}"
+      - name: line_count
+        description: "{{ doc('line_count') }}"
+      - name: first_landed_at
+        description: "{{ doc('first_landed_at') }}"
+      - name: is_streamed
+        description: "{{ doc('is_streamed') }}"

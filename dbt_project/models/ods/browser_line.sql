@@ -1,0 +1,51 @@
+{{ config(order_by='event_id', meta={'rebuild_by': 'landed_at', 'stream': 'browser'}) }}
+
+with
+
+lines as (
+    {{ json_lines(
+        source('stg', 'browser_raw'),
+        texts=['event_id', 'event_timestamp', 'click_id', 'properties'],
+        labels=['event_type', 'browser_name', 'browser_user_agent', 'browser_language'],
+    ) }}
+),
+
+typed as (
+    select
+        *,
+        {{ trimmed('event_id') }} as event_id_text,
+        {{ trimmed('click_id') }} as click_id_text,
+        {{ trimmed('event_timestamp') }} as timestamp_text,
+        {{ trimmed('properties') }} as properties_text,
+        {{ uuid_or_null('event_id_text') }} as event_id,
+        {{ uuid_or_null('click_id_text') }} as click_id,
+        {{ instant_or_null('timestamp_text') }} as event_ts,
+        if(startsWith(properties_text, '{'), properties_text, null) as properties,
+        coalesce(
+            {{ line_error('event_id', 'event_id_text') }},
+            multiIf(
+                timestamp_text = '', 'timestamp_missing',
+                event_ts is null, 'timestamp_unreadable',
+                event_ts < toDateTime64('2000-01-01', 6, 'UTC'), 'timestamp_before_2000',
+                event_ts > landed_at + interval 1 day, 'timestamp_in_future',
+                null
+            )
+        ) as error_reason
+    from lines
+)
+
+select
+    ifNull(event_id, defaultValueOfTypeName('UUID')) as event_id,
+    ifNull(event_ts, toDateTime64(0, 6, 'UTC')) as event_ts,
+    {{ text_or_null('event_type') }} as event_type,
+    click_id,
+    {{ text_or_null('browser_name') }} as browser_name,
+    {{ text_or_null('browser_user_agent') }} as browser_user_agent,
+    {{ text_or_null('browser_language') }} as browser_language,
+    properties,
+    {{ error_codes({
+        'invalid_click_id': "click_id is null and click_id_text != ''",
+        'invalid_properties': "properties is null and properties_text != ''",
+    }) }} as parse_errors,
+    {{ line_columns() }}
+from typed

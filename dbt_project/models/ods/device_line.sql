@@ -1,0 +1,41 @@
+{{ config(order_by='click_id', meta={'rebuild_by': 'landed_at', 'stream': 'device'}) }}
+
+with
+
+lines as (
+    {{ json_lines(
+        source('stg', 'device_raw'),
+        texts=['click_id', 'user_custom_id', 'user_domain_id'],
+        labels=['os', 'os_name', 'os_timezone', 'device_type', 'device_is_mobile'],
+    ) }}
+),
+
+typed as (
+    select
+        *,
+        {{ trimmed('click_id') }} as click_id_text,
+        {{ trimmed('user_domain_id') }} as user_text,
+        lower({{ trimmed('device_is_mobile') }}) as mobile_text,
+        {{ uuid_or_null('click_id_text') }} as click_id,
+        {{ uuid_or_null('user_text') }} as user_domain_id,
+        multiIf(mobile_text in ('true', '1'), true, mobile_text in ('false', '0'), false, null)
+            as device_is_mobile,
+        {{ line_error('click_id', 'click_id_text') }} as error_reason
+    from lines
+)
+
+select
+    ifNull(click_id, defaultValueOfTypeName('UUID')) as click_id,
+    {{ text_or_null('os') }} as os,
+    {{ text_or_null('os_name') }} as os_name,
+    {{ text_or_null('os_timezone') }} as os_timezone,
+    {{ text_or_null('device_type') }} as device_type,
+    cast(device_is_mobile as Nullable(Bool)) as device_is_mobile,
+    {{ text_or_null('user_custom_id') }} as user_custom_id,
+    user_domain_id,
+    {{ error_codes({
+        'invalid_device_is_mobile': "device_is_mobile is null and mobile_text != ''",
+        'invalid_user_domain_id': "user_domain_id is null and user_text != ''",
+    }) }} as parse_errors,
+    {{ line_columns() }}
+from typed

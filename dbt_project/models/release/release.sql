@@ -1,0 +1,47 @@
+-- Whatever a gate tests, and any seed or dds model that a mart reads, must be upstream of here.
+-- depends_on: {{ ref('bot_patterns') }} {{ ref('goals') }} {{ ref('funnels') }}
+-- depends_on: {{ ref('channel_rules') }} {{ ref('source_categories') }}
+
+{% set tables = [
+    ('stg', 'browser_raw', 'browser_line', 'error_reason is not null'),
+    ('stg', 'location_raw', 'location_line', 'error_reason is not null'),
+    ('stg', 'device_raw', 'device_line', 'error_reason is not null'),
+    ('stg', 'geo_raw', 'geo_line', 'error_reason is not null'),
+] %}
+{% for name in ['browser_event', 'location_event', 'device_by_click', 'geo_by_click'] %}
+    {% do tables.append(('ods', name, name, 'notEmpty(parse_errors)')) %}
+    {% do tables.append(('ods', name ~ '_errors', name ~ '_errors', 'true')) %}
+{% endfor %}
+{% for name in ['click', 'event'] %}
+    {% do tables.append(('dds', name, name, 'notEmpty(ods_parse_errors)')) %}
+{% endfor %}
+{% for name in ['event_waiting', 'event_quarantine'] %}
+    {% do tables.append(('dds', name, name, 'true')) %}
+{% endfor %}
+
+with
+
+counts as (
+    {% for layer, table_name, model_name, has_errors in tables %}
+        select
+            '{{ layer }}' as layer,
+            '{{ table_name }}' as table_name,
+            map('total_rows', count(), 'rows_with_errors', countIf({{ has_errors }})) as figures
+        from {{ ref(model_name) }}
+        union all
+    {% endfor %}
+    select
+        'dds' as layer,
+        'event_without_click' as table_name,
+        map('orphan_events', argMax(failing_rows, checked_at)) as figures
+    from {{ source('dq', 'check_results') }}
+    where check_name = 'orphan_events' and input_versions != ''
+)
+
+select
+    layer,
+    table_name,
+    check_name,
+    check_value
+from counts
+array join mapKeys(figures) as check_name, mapValues(figures) as check_value

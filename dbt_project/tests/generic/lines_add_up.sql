@@ -1,0 +1,18 @@
+{# Landed = accepted + duplicate + rejected. Batches that ODS has yet to read are not lost, but waiting. #}
+{% test lines_add_up(model, landed, lines, accepted, rejected) %}
+    with counts as (
+        select
+            (
+                select count() from {{ landed }}
+                where landed_at in (select distinct landed_at from {{ lines }})
+            ) as landed,
+            count() as accepted,
+            sum(line_count) - accepted as duplicate,
+            (select count() from {{ rejected }}) as rejected
+        {# Not `model`: the sum holds for whole tables only, never for one date. #}
+        from {{ accepted }}
+    )
+
+    select * from counts
+    where landed != accepted + duplicate + rejected
+{% endtest %}

@@ -1,0 +1,13 @@
+{# Minutes since the stream's last line landed, now or at the end of the checked date. #}
+{% test source_freshness(model) %}
+    with least(
+        now64(6), toDateTime64({{ check_date() }} + 1, 6, {{ sql_literal(var('reporting_timezone')) }})
+    ) as checked_until
+
+    select
+        maxOrNull(landed_at) as last_landed_at,
+        dateDiff('second', last_landed_at, checked_until) / 60 as value,
+        toBool(ifNull(value > {{ var('max_source_age_minutes') }}, false)) as is_failing
+    from {{ model }}
+    where landed_at <= checked_until
+{% endtest %}

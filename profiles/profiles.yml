@@ -1,0 +1,28 @@
+# `eval "$(clickgate env)"` sets these variables for the embedded engine.
+clickgate:
+  target: "{{ env_var('CLICKGATE_TARGET', 'server') }}"
+  outputs:
+    server: &server
+      type: clickhouse
+      driver: http
+      host: "{{ env_var('CLICKHOUSE_HOST', '127.0.0.1') }}"
+      port: "{{ env_var('CLICKHOUSE_PORT', '8123') | int }}"
+      user: "{{ env_var('CLICKHOUSE_USER', 'default') }}"
+      password: "{{ env_var('CLICKHOUSE_PASSWORD', '') }}"
+      secure: "{{ (env_var('CLICKHOUSE_SECURE', 'false') | lower in ('1', 'true', 'yes')) | as_bool }}"
+      schema: "{{ env_var('CLICKGATE_DB_PREFIX', '') }}meta"
+      threads: "{{ env_var('CLICKGATE_THREADS', '2') | int }}"
+      # A client that gives up leaves its query running.
+      send_receive_timeout: 21600
+      # The check creates scratch tables in every dbt process.
+      check_exchange: false
+      custom_settings: &settings
+        # An unmatched left join gives NULL, not zero.
+        join_use_nulls: 1
+        # `max(x) as x` reads the column x, as in other SQL dialects.
+        prefer_column_name_to_alias: 1
+        # Late data can touch any number of months.
+        max_partitions_per_insert_block: 0
+        # A build reads its own writes.
+        async_insert: 0
+        use_query_condition_cache: 0

@@ -1,0 +1,3 @@
+from clickgate.cli import main
+
+main()

@@ -1,0 +1,44 @@
+"""`dbt build`, and what its outcome means for the user."""
+
+from typing import Any
+
+from clickhouse_connect.driver import Client
+
+from clickgate.dbt_runner import run_dbt
+from clickgate.dq.results import explain, latest_results
+from clickgate.errors import ClickgateError, GateRed, Refused
+from clickgate.settings import Server
+from clickgate.terminal import results, say
+
+
+def build(
+    server: Server,
+    client: Client,
+    full_refresh: bool = False,
+    variables: dict[str, Any] | None = None,
+) -> None:
+    # Unit tests check the SQL, not the data. The project's materializations use no cache.
+    arguments = ["build", "--exclude-resource-type", "unit_test", "--no-populate-cache"]
+    nodes = run_dbt(server, arguments + ["--full-refresh"] * full_refresh, variables)
+    errors = [node for node in nodes if node.status == "error"]
+    red = {node.name for node in nodes if node.status == "fail"}
+    warned = {node.name for node in nodes if node.status == "warn"}
+    for check in latest_results(client):
+        if check.name in red:
+            results.print(explain(client, check), soft_wrap=True)
+        elif check.name in warned:
+            say(f"Warning: {check.summary} The rows are in {check.failures_table}.", "yellow")
+    if errors:
+        is_input = all(node.kind == "seed" for node in errors)
+        causes = "\n".join(f"{node.name}: {_cause(node.message)}" for node in errors)
+        raise (Refused if is_input else ClickgateError)(f"The build failed.\n{causes}")
+    if red:
+        raise GateRed(f"Red: {', '.join(sorted(red))}. The marts keep the last data that passed.")
+    say("Green: the marts are up to date.", "green")
+
+
+def _cause(message: str) -> str:
+    """dbt's message without the macro stack under it."""
+    return " ".join(
+        line.strip() for line in message.splitlines() if not line.strip().startswith(">")
+    )

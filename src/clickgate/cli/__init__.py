@@ -1,0 +1,35 @@
+"""The `clickgate` command. Commands import what they need late, so that the quick ones stay quick."""
+
+import sys
+
+import typer
+from clickhouse_connect.driver.exceptions import ClickHouseError
+
+from clickgate.cli import data, dq, services
+from clickgate.errors import ClickgateError
+from clickgate.terminal import say
+
+app = typer.Typer(
+    help="A clickstream warehouse whose marts only show data that passed the checks.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.add_typer(data.app)
+app.add_typer(services.app)
+app.add_typer(dq.app, name="dq")
+
+
+def main() -> None:
+    try:
+        app(prog_name="clickgate")
+    except ClickgateError as error:
+        say(str(error), "red")
+        sys.exit(error.exit_code)
+    except (ClickHouseError, OSError) as error:
+        say(str(error), "red")
+        sys.exit(3)
+    except Exception:
+        # Python's own exit code, 1, would say that a gate is red.
+        sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+        sys.exit(3)

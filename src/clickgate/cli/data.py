@@ -1,0 +1,134 @@
+"""Commands that move data in, through and out of the warehouse."""
+
+import shutil
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+import yaml
+from clickhouse_connect.driver import Client
+from clickhouse_connect.driver.exceptions import DatabaseError, OperationalError
+
+from clickgate import demo as sample
+from clickgate import engine, settings, warehouse
+from clickgate.build import build as build_warehouse
+from clickgate.errors import Refused
+from clickgate.terminal import results, say
+
+app = typer.Typer()
+
+
+@app.command()
+def demo() -> None:
+    """Generate sample traffic, load it, build, and print the headline figures."""
+    from clickgate.generate import create_world
+
+    server = engine.server()
+    client = warehouse.connect(server)
+    sample.refuse_real_data(client)
+    folder = settings.home() / sample.SAMPLE_FOLDER
+    create_world(folder, sample.SAMPLE_EVENTS, sample.SAMPLE_DAYS, sample.SAMPLE_SEED)
+    _load(client, [folder])
+    build_warehouse(server, client)
+    for name, figure in sample.headline_figures(client).items():
+        results.print(f"{name:<12}{figure:>8,}")
+    say(sample.NEXT_STEPS.format(dm=settings.database("dm")))
+
+
+@app.command()
+def load(paths: Annotated[list[Path], typer.Argument(help="Files or folders.")]) -> None:
+    """Land event files in STG. Content that is already there adds nothing."""
+    _load(warehouse.connect(), paths)
+
+
+def _load(client: Client, paths: list[Path]) -> None:
+    from clickgate.load import load as load_files
+
+    report = load_files(client, paths)
+    per_stream = ", ".join(f"{stream} {report.lines[stream]:,}" for stream in settings.STREAMS)
+    results.print(
+        f"Landed {report.lines.total():,} lines ({per_stream}). Files: {report.files_loaded} loaded, "
+        f"{report.files_with_nothing_new} with nothing new, {len(report.refusals)} refused.",
+        soft_wrap=True,
+    )
+    if report.refusals:
+        raise Refused("\n".join(f"Refused {refusal}" for refusal in report.refusals))
+
+
+@app.command()
+def build(
+    full_refresh: Annotated[
+        bool, typer.Option("--full-refresh", help="Rebuild ods, dds and dm from STG.")
+    ] = False,
+    variables: Annotated[
+        str, typer.Option("--vars", help="dbt vars for this build, as a YAML mapping.")
+    ] = "{}",
+) -> None:
+    """Run `dbt build`. If a gate is red, say which, on what rows, and the way out."""
+    parsed = _parse_variables(variables)
+    server = engine.server()
+    build_warehouse(server, warehouse.connect(server), full_refresh, parsed)
+
+
+def _parse_variables(text: str) -> dict[str, Any]:
+    try:
+        return dict(yaml.safe_load(text))
+    except (yaml.YAMLError, TypeError, ValueError):
+        raise Refused("--vars takes a mapping, such as '{session_gap_minutes: 45}'.") from None
+
+
+@app.command()
+def sql(
+    query: str,
+    output_format: Annotated[
+        str | None, typer.Option("--format", help="A ClickHouse format, such as CSVWithNames.")
+    ] = None,
+) -> None:
+    """Run a query. Prints a table on a terminal, else TSV."""
+    client = warehouse.connect()
+    on_terminal = "PrettyCompact" if sys.stdout.isatty() else "TabSeparated"
+    try:
+        # Not a FORMAT clause, which an INSERT or a query with its own would not take.
+        output = client.raw_stream(
+            query, transport_settings={"X-ClickHouse-Format": output_format or on_terminal}
+        )
+    except OperationalError:
+        raise
+    except DatabaseError as error:
+        raise Refused(str(error)) from error
+    shutil.copyfileobj(output, sys.stdout.buffer)  # type: ignore[misc]
+
+
+@app.command()
+def generate(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    events: Annotated[int | None, typer.Option(min=1, max=10**10, help="Events in all.")] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**63)] = 1,
+    days: Annotated[int, typer.Option(min=1, max=3660)] = 7,
+    start: Annotated[
+        datetime, typer.Option(formats=["%Y-%m-%d"], help="The first day.")
+    ] = datetime(2025, 1, 1),
+    dirty: Annotated[
+        bool, typer.Option("--dirty", help="Add broken lines, duplicates and odd spellings.")
+    ] = False,
+    next_day: Annotated[
+        bool, typer.Option("--next-day", help="Add one day to the world that is in DIR.")
+    ] = False,
+) -> None:
+    """Write the four streams of a seeded sample shop."""
+    from clickgate.generate import continue_world, create_world
+
+    if next_day:
+        results.print(str(continue_world(folder, events)), soft_wrap=True)
+        return
+    if events is None:
+        raise Refused("Say how many events to write, with --events.")
+    if start.year < 2000:
+        raise Refused("--start is before 2000, and such events would be rejected.")
+    days_left = (datetime.now(UTC).date() - start.date()).days + 1
+    if days > days_left:
+        say("Some of these days are in the future, and ODS will reject their events.", "yellow")
+    create_world(folder, events, days, seed, start.date().isoformat(), dirty)
+    results.print(str(folder), soft_wrap=True)

@@ -1,0 +1,72 @@
+"""`clickgate dq …`"""
+
+import getpass
+import json
+from datetime import date
+from typing import Annotated
+
+import typer
+
+from clickgate import engine, warehouse
+from clickgate.dbt_runner import run_dbt
+from clickgate.dq import groups
+from clickgate.dq.accept import accept as accept_rows
+from clickgate.errors import ClickgateError, GateRed, Refused
+from clickgate.terminal import results, say
+
+app = typer.Typer(help="Check groups, and the way past a red gate.", no_args_is_help=True)
+
+Group = Annotated[str, typer.Argument(help="volume, parsing, integrity, freshness, or your tag.")]
+DateOption = Annotated[
+    str | None, typer.Option("--date", help="YYYY-MM-DD. Default: today in the reporting zone.")
+]
+
+
+def _day(text: str | None) -> date:
+    return groups.parse_date(text) if text else groups.reporting_date()
+
+
+def _print_status(group: str, day: date, as_json: bool = False) -> None:
+    found = groups.statuses(warehouse.connect(), group, day, day)
+    status = groups.Status(found[day.isoformat()])
+    meaning = status.name.lower().replace("_", " ")
+    print(json.dumps(found) if as_json else f"{day}\t{status}\t{meaning}")
+
+
+@app.command()
+def run(group: Group, date_text: DateOption = None) -> None:
+    """Run a group's checks on one date's rows, and print its status."""
+    day, arguments = _day(date_text), groups.dbt_arguments(group)
+    server = engine.server()
+    nodes = run_dbt(server, arguments, groups.dbt_variables(warehouse.connect(server), day))
+    checks = [node for node in nodes if node.kind == "test"]
+    if not checks:
+        raise Refused(f"No dbt test has the tag {group}.")
+    _print_status(group, day)
+    if errors := [f"{node.name}: {node.message}" for node in nodes if node.status == "error"]:
+        raise ClickgateError("Could not be computed (has `clickgate build` run?):\n" + errors[0])
+    if red := [check.name for check in checks if check.status == "fail"]:
+        raise GateRed(f"Red on {day}: {', '.join(red)}.")
+
+
+@app.command()
+def status(
+    group: Group,
+    date_text: DateOption = None,
+    as_json: Annotated[bool, typer.Option("--json")] = False,
+) -> None:
+    """Print 1 (passed), 0 (no reference value), -1 (threshold broken) or -2 (no result)."""
+    _print_status(group, _day(date_text), as_json)
+
+
+@app.command()
+def accept(
+    check: str,
+    reason: Annotated[str, typer.Option(help="Why. It is recorded, with who and when.")],
+    by: Annotated[str | None, typer.Option(help="Who. Default: your login name.")] = None,
+) -> None:
+    """Accept the rows that failed a check in the last build, and only those."""
+    covered = accept_rows(warehouse.connect(), check, reason, by or getpass.getuser())
+    for name, rows in covered.items():
+        results.print(f"Accepted {rows:,} row{'s' * (rows != 1)} of {name}.")
+    say("Now run `clickgate build`.")

@@ -1,0 +1,100 @@
+"""Commands that start, stop and report on things."""
+
+import os
+import shlex
+import sys
+from enum import StrEnum
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from clickhouse_connect.driver.exceptions import OperationalError
+
+from clickgate import engine, project, settings, warehouse
+from clickgate import status as report
+from clickgate.dbt_runner import run_dbt
+from clickgate.terminal import results, say
+
+app = typer.Typer()
+
+PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
+
+
+class StatusFormat(StrEnum):
+    TEXT = "text"
+    PROMETHEUS = "prometheus"
+
+
+def _ready_server() -> settings.Server:
+    server = engine.server()
+    warehouse.connect(server)
+    return server
+
+
+@app.command()
+def up() -> None:
+    """Start the embedded engine, and create STG if it is not there."""
+    _ready_server()
+    results.print(f"Engine: {engine.describe()[1]}", soft_wrap=True)
+
+
+@app.command()
+def down() -> None:
+    """Stop the embedded engine. The data stays."""
+    say(engine.stop())
+
+
+@app.command()
+def status(
+    output_format: Annotated[StatusFormat, typer.Option("--format")] = StatusFormat.TEXT,
+) -> None:
+    """Tell what is waiting, the last run, the marts' age and any red gate. Starts nothing."""
+    is_up, description = engine.describe()
+    if output_format is StatusFormat.PROMETHEUS:
+        try:
+            snapshot = report.take_snapshot(warehouse.connect()) if is_up else None
+        except OperationalError:
+            snapshot = None
+        sys.stdout.write(report.as_prometheus(snapshot))
+        return
+    results.print(f"Engine: {description}", soft_wrap=True)
+    if is_up:
+        client = warehouse.connect()
+        results.print(report.as_text(client, report.take_snapshot(client)), soft_wrap=True)
+    else:
+        say("`clickgate up` starts it.")
+
+
+@app.command()
+def env() -> None:
+    """Print the exports with which plain dbt works: eval "$(clickgate env)"."""
+    for name, value in project.dbt_environment(_ready_server()).items():
+        print(f"export {name}={shlex.quote(value)}")
+
+
+@app.command(context_settings=PASS_THROUGH)
+def dbt(context: typer.Context) -> None:
+    """Run stock dbt, with the project and the profile set."""
+    environment = os.environ | project.dbt_environment(_ready_server())
+    start = "from dbt.cli.main import cli; cli(prog_name='dbt')"
+    os.execve(sys.executable, [sys.executable, "-c", start, *context.args], environment)
+
+
+@app.command()
+def docs(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
+) -> None:
+    """Serve the dbt docs, with the lineage from STG to the marts, on loopback."""
+    server = _ready_server()
+    run_dbt(server, ["docs", "generate", "--static", "--quiet"])
+    # Only the page: dbt's own server would also offer every other file of its target folder.
+    site = settings.home() / "docs"
+    site.mkdir(exist_ok=True)
+    Path(os.environ["DBT_TARGET_PATH"], "static_index.html").replace(site / "index.html")
+    handler = partial(SimpleHTTPRequestHandler, directory=str(site))
+    with ThreadingHTTPServer(("127.0.0.1", port), handler) as pages:
+        print(f"http://127.0.0.1:{pages.server_port}/", flush=True)
+        say("The docs are served at that address. Ctrl-C stops it.")
+        pages.serve_forever()

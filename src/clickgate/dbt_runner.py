@@ -1,0 +1,50 @@
+"""Runs dbt inside this process, so that killing the command kills dbt too."""
+
+import gc
+import json
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from typing import Any
+
+from clickgate import project
+from clickgate.errors import ClickgateError
+from clickgate.settings import Server
+
+
+@dataclass(frozen=True)
+class NodeResult:
+    name: str
+    kind: str
+    status: str
+    message: str
+    description: str
+
+
+def run_dbt(
+    server: Server, arguments: Sequence[str], variables: dict[str, Any] | None = None
+) -> list[NodeResult]:
+    """Raises if dbt could not run at all. Failures of single nodes are in the results."""
+    os.environ.update(project.dbt_environment(server))
+    if variables:
+        arguments = [*arguments, "--vars", json.dumps(variables)]
+    # Importing dbt and loading its manifest make many objects and no garbage.
+    gc.set_threshold(200_000, 20, 20)
+    with redirect_stdout(sys.stderr):
+        from dbt.cli.main import dbtRunner
+
+        outcome = dbtRunner().invoke(list(arguments))
+    if outcome.exception:
+        raise ClickgateError(f"dbt could not run: {outcome.exception}")
+    return [
+        NodeResult(
+            result.node.name,
+            str(result.node.resource_type),
+            str(result.status),
+            result.message or "",
+            result.node.description,
+        )
+        for result in getattr(outcome.result, "results", [])
+    ]

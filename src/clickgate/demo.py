@@ -1,0 +1,48 @@
+"""The sample world, and the figures that show it at a glance."""
+
+from clickhouse_connect.driver import Client
+
+from clickgate.errors import Refused
+from clickgate.settings import STREAMS, database
+
+SAMPLE_EVENTS = 50_000
+SAMPLE_DAYS = 8
+SAMPLE_SEED = 1
+SAMPLE_FOLDER = "clickgate-sample"
+
+NEXT_STEPS = """Try next:
+  clickgate sql "select * from {dm}.daily_kpi order by date"
+  clickgate docs        the models, their columns and the lineage
+  clickgate status      what has landed, the last run and the checks
+  clickgate down        stops the engine
+For your own files, use a new home: CLICKGATE_HOME=other-folder clickgate load PATH"""
+
+
+def refuse_real_data(client: Client) -> None:
+    """STG is append-only, so sample events must never get in among real ones."""
+    for stream in STREAMS:
+        others = client.query(
+            f"select origin from {database('stg')}.{stream}_raw "
+            f"where origin not like '%/{SAMPLE_FOLDER}/%' and origin != 'inserted into dds.event' "
+            "limit 1"
+        ).result_rows
+        if others:
+            raise Refused(
+                f"This warehouse holds data from {others[0][0]}, and sample events would mix with "
+                "it for good. Set CLICKGATE_HOME or CLICKGATE_DB_PREFIX to use another one."
+            )
+
+
+def headline_figures(client: Client) -> dict[str, int]:
+    dm = database("dm")
+    return client.query(
+        f"""
+        select
+            (select count() from {dm}.events) as events,
+            uniqExact(user_id) as users,
+            count() as sessions,
+            countIf(is_bounce) as bounces,
+            countIf(is_converted) as conversions
+        from (select user_id, is_bounce, is_converted from {dm}.sessions)
+        """
+    ).first_item

@@ -1,0 +1,1 @@
+"""Reads the record of checks, runs check groups, and accepts failing rows."""

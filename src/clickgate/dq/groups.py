@@ -1,0 +1,94 @@
+"""Check groups: the dbt tests that share a tag, run for a date and read as one status."""
+
+import re
+from collections.abc import Mapping
+from datetime import date, datetime, timedelta
+from enum import IntEnum
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import yaml
+from clickhouse_connect.driver import Client
+
+from clickgate import project
+from clickgate.errors import Refused
+from clickgate.settings import database
+
+
+class Status(IntEnum):
+    PASSED = 1
+    NO_REFERENCE = 0
+    BROKEN = -1
+    NO_RESULT = -2
+
+
+def reporting_date(instant: datetime | None = None) -> date:
+    config = yaml.safe_load((project.root() / "dbt_project" / "dbt_project.yml").read_bytes())
+    zone = ZoneInfo(config["vars"]["reporting_timezone"])
+    return (instant or datetime.now(zone)).astimezone(zone).date()
+
+
+def parse_date(text: str) -> date:
+    try:
+        day = date.fromisoformat(text)
+    except ValueError:
+        raise Refused(f"{text!r} is not a date. Write it as 2025-01-09.") from None
+    if not 2000 <= day.year <= 2100:
+        raise Refused(f"{text} is not between the years 2000 and 2100.")
+    return day
+
+
+def dbt_arguments(group: str) -> list[str]:
+    if not re.fullmatch(r"\w[\w-]*", group):
+        raise Refused(f"{group!r} is not a group's name. A group is a dbt tag, such as volume.")
+    return ["test", "--select", f"tag:{group},test_type:data", "--indirect-selection", "empty"]
+
+
+def dbt_variables(
+    client: Client, day: date, filters: Mapping[str, object] | None = None
+) -> dict[str, Any]:
+    """`filters` maps a column to the value, or list of values, that checked rows must have."""
+    encoded = {}
+    for column, wanted in (filters or {}).items():
+        is_known = client.command(
+            "select count() from system.columns "
+            "where database in {layers:Array(String)} and name = {column:String}",
+            {"layers": [database(layer) for layer in ("ods", "dds", "dm")], "column": column},
+        )
+        if not is_known or wanted in ([], (), None):
+            raise Refused(f"Cannot filter on {column!r}: it needs a value and must be a column.")
+        values = wanted if isinstance(wanted, list | tuple) else [wanted]
+        texts = [str(value).lower() if isinstance(value, bool) else str(value) for value in values]
+        encoded[column] = [text.encode().hex() for text in texts]
+    return {"check_date": day.isoformat(), "check_filters": encoded}
+
+
+def statuses(client: Client, group: str, first: date, last: date) -> dict[str, int]:
+    """The group's status on each date, from the newest result of each of its checks."""
+    if last < first:
+        raise Refused(f"The range of dates ends ({last}) before it starts ({first}).")
+    found = dict(
+        client.query(
+            f"""
+            select check_date, groupArray(newest) from (
+                select check_date, argMax(status, checked_at) as newest
+                from {database("dq")}.check_results
+                where has(check_groups, {{group:String}}) and status != 'skipped'
+                    and check_date between {{first:Date}} and {{last:Date}}
+                group by check_date, check_name
+            )
+            group by check_date
+            """,
+            {"group": group, "first": first, "last": last},
+        ).result_rows  # type: ignore[arg-type]
+    )
+    days = (first + timedelta(days=offset) for offset in range((last - first).days + 1))
+    return {day.isoformat(): int(_combine(set(found.get(day, [])))) for day in days}
+
+
+def _combine(results: set[str]) -> Status:
+    if results & {"warn", "fail"}:
+        return Status.BROKEN
+    if not results or "error" in results:
+        return Status.NO_RESULT
+    return Status.NO_REFERENCE if "no_reference" in results else Status.PASSED

@@ -1,0 +1,104 @@
+"""What the checks last said, and how to explain a red one."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from clickhouse_connect.driver import Client
+
+from clickgate.settings import database
+from clickgate.terminal import printable
+
+EXAMPLE_ROWS = 5
+_EXAMPLE_COLUMNS = ("event_id", "click_id", "event_ts", "error_reason", "origin", "origin_position")
+_REBUILD = "Run `clickgate build --full-refresh` to rebuild from STG."
+_WAYS_OUT = {
+    "orphan_events": "Load the device or geo lines of these clicks, then build. "
+    "If the events were inserted by hand, `clickgate build --full-refresh` removes them.",
+    "rejected_lines": "Mend the sender. The reasons are in the `_errors` tables of ods.",
+    "missing_location": "Load the location lines of these events, then build.",
+    "missing_device": "Load the device lines of these clicks, then build.",
+    "unique_": _REBUILD,
+    "lines_add_up": _REBUILD,
+    "events_add_up": _REBUILD,
+}
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    name: str
+    is_gate: bool
+    status: str
+    value: float | None
+    threshold: str
+    failing_rows: int
+    failures_table: str
+    checked_at: datetime
+    # When the present run of results with this status began.
+    since: datetime
+
+    @property
+    def summary(self) -> str:
+        value = "unknown" if self.value is None else f"{round(self.value, 4):,.12g}"
+        rows = f"{self.failing_rows:,} failing row{'s' * (self.failing_rows != 1)}"
+        return f"{self.name}: {rows}; value {value}, breaks at {self.threshold}."
+
+
+def latest_results(client: Client) -> list[CheckResult]:
+    """Each check's newest verdict on whole tables; of several dates, the worst."""
+    rows = client.query(
+        f"""
+        with verdicts as (
+            select * from {database("dq")}.check_results
+            where input_versions != ''
+            order by check_name, checked_at, failing_rows desc, check_date desc
+            limit 1 by check_name, checked_at
+        )
+        select
+            check_name, newest.1, newest.2, newest.3, newest.4, newest.5, newest.6, history[-1].1,
+            history[arrayLastIndex(past -> past.2 != newest.2, history) + 1].1
+        from (
+            select
+                check_name,
+                argMax(
+                    (is_gate, status, value, threshold, failing_rows, failures_table), checked_at
+                ) as newest,
+                arraySort(groupArray((checked_at, status))) as history
+            from verdicts
+            group by check_name
+        )
+        -- A check that was since removed from the project has no say.
+        where history[-1].1 >= (
+            select max(started_at) from {database("dq")}.runs
+            where state = 'green' and run_id in (select run_id from {database("dq")}.release)
+                and run_id = invocation_id and command = 'build'
+        ) or newest.2 != 'fail'
+        order by check_name
+        """
+    ).result_rows
+    return [CheckResult(*row) for row in rows]
+
+
+def failure_columns(client: Client, check: CheckResult) -> list[str]:
+    return list(client.query(f"describe table {check.failures_table}").result_columns[0])
+
+
+def explain(client: Client, check: CheckResult) -> str:
+    columns = failure_columns(client, check)
+    shown = [name for name in _EXAMPLE_COLUMNS if name in columns] or columns
+    examples = client.query(
+        "select {} from {} {} limit {}".format(
+            ", ".join(f"leftUTF8(toValidUTF8(toString(`{name}`)), 200)" for name in shown),
+            check.failures_table,
+            "where is_failing" * ("is_failing" in columns),
+            EXAMPLE_ROWS,
+        )
+    ).result_rows
+    lines = [
+        f"RED {check.summary}",
+        f"  Since {check.since:%Y-%m-%d %H:%M:%S} UTC. All rows: {check.failures_table}. Examples:",
+        *("    " + " ".join(map("{}={}".format, shown, row)) for row in examples),
+        *(f"  {way}" for prefix, way in _WAYS_OUT.items() if check.name.startswith(prefix)),
+    ]
+    if "row_key" in columns:
+        lines.append(f'  To go on without them: clickgate dq accept {check.name} --reason "WHY"')
+    return printable("\n".join(lines))

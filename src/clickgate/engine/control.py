@@ -1,0 +1,126 @@
+"""Starts, finds and stops the engine of the current home."""
+
+import http.client
+import os
+import secrets
+import signal
+import subprocess
+import sys
+import time
+from contextlib import closing, suppress
+
+from filelock import Timeout
+
+from clickgate import settings
+from clickgate.engine.files import LOOPBACK, Address, EngineFiles
+from clickgate.errors import ClickgateError
+from clickgate.settings import Server
+from clickgate.terminal import say
+
+START_TIMEOUT_S = 120
+STOP_TIMEOUT_S = 30
+
+
+def server() -> Server:
+    """The server that the environment names, else this home's engine, started if need be."""
+    files = EngineFiles(settings.home())
+    if external := _external(files):
+        return external
+    files.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with files.control:
+        if not files.password.exists() or not files.password.read_text():
+            files.password.touch(mode=0o600)
+            files.password.write_text(secrets.token_hex(24))
+        address = _await_answer(files) or _start(files)
+    return Server(LOOPBACK, address.port, password=files.password.read_text())
+
+
+def describe() -> tuple[bool, str]:
+    """Whether there is a server to ask, and a line about it. Starts nothing."""
+    files = EngineFiles(settings.home())
+    if external := _external(files):
+        return True, f"server at {external}"
+    if files.folder.exists():
+        with files.control:
+            if address := _await_answer(files):
+                return True, f"embedded, running at {LOOPBACK}:{address.port} (pid {address.pid})"
+    return False, "embedded, stopped"
+
+
+def stop() -> str:
+    """Stop this home's engine, and tell what was done."""
+    files = EngineFiles(settings.home())
+    if external := _external(files):
+        return f"CLICKHOUSE_HOST names the server at {external}; there is nothing to stop."
+    if files.folder.exists():
+        with files.control:
+            if address := _await_answer(files):
+                for signal_number in (signal.SIGTERM, signal.SIGKILL):
+                    with suppress(ProcessLookupError):
+                        os.kill(address.pid, signal_number)
+                    if not _is_running(files, wait_s=STOP_TIMEOUT_S):
+                        return "Stopped the embedded engine."
+                raise ClickgateError(f"The embedded engine (pid {address.pid}) does not stop.")
+    return "The embedded engine is not running."
+
+
+def _external(files: EngineFiles) -> Server | None:
+    named = settings.server_from_environment()
+    # After `eval "$(clickgate env)"` the environment names this home's own engine.
+    is_own = (
+        named is not None
+        and named.host == LOOPBACK
+        and files.password.exists()
+        and named.password == files.password.read_text()
+    )
+    return None if is_own else named
+
+
+def _is_running(files: EngineFiles, wait_s: float = 0) -> bool:
+    try:
+        with files.running.acquire(timeout=wait_s):
+            return False
+    except Timeout:
+        return True
+
+
+def _answers(address: Address) -> bool:
+    try:
+        with closing(http.client.HTTPConnection(LOOPBACK, address.port, timeout=5)) as connection:
+            connection.request("GET", "/ping")
+            # After a crash, another program may have taken the port.
+            return connection.getresponse().getheader("X-Clickgate-Pid") == str(address.pid)
+    except (OSError, http.client.HTTPException):
+        return False
+
+
+def _await_answer(
+    files: EngineFiles, child: subprocess.Popen[bytes] | None = None
+) -> Address | None:
+    """The engine's address once it answers, or None once it is gone."""
+    deadline = time.monotonic() + START_TIMEOUT_S
+    while child.poll() is None if child else _is_running(files):
+        if (address := files.read_address()) and _answers(address):
+            return address
+        if time.monotonic() > deadline:
+            raise ClickgateError(f"The embedded engine does not answer. See {files.log}.")
+        time.sleep(0.05)
+    return None
+
+
+def _start(files: EngineFiles) -> Address:
+    with files.log.open("ab") as log:
+        child = subprocess.Popen(
+            [sys.executable, "-m", "clickgate.engine", str(files.folder.parent)],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            cwd=files.folder,
+            start_new_session=True,
+        )
+    address = _await_answer(files, child)
+    if address is None:
+        last_lines = "\n".join(files.log.read_text(errors="replace").splitlines()[-3:])
+        raise ClickgateError(f"The embedded engine did not start. {files.log} ends:\n{last_lines}")
+    say(f"Started the embedded engine at {LOOPBACK}:{address.port}. `clickgate down` stops it.")
+    return address

@@ -1,0 +1,192 @@
+"""Draws a day's visits and writes them as lines, a column at a time for speed."""
+
+import json
+from collections.abc import Sequence
+from datetime import date
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from clickgate.generate import shop
+
+Ints = NDArray[np.int64]
+
+RETURNING_SHARE = 0.35
+EVENTS_PER_NEW_USER = 8
+_HEX = np.frombuffer(b"0123456789abcdef", np.uint8)
+_DIGIT_PLACES = [place for place in range(36) if place not in (8, 13, 18, 23)]
+
+
+def draw_lines(
+    dice: np.random.Generator, seed: int, day: date, events_by_day: Sequence[int], events: int
+) -> dict[str, pa.Array]:
+    """`events` lines for each stream. `events_by_day` is the world so far, ending with `day`."""
+    steps, first_step, lengths = _journey_table()
+    channel = _pick(dice.random(events), shop.CHANNELS)
+    journey = channel * shop.JOURNEYS_PER_CHANNEL
+    journey += dice.integers(shop.JOURNEYS_PER_CHANNEL, size=events)
+    visits = int(np.searchsorted(np.cumsum(lengths[journey]), events)) + 1
+    journey, channel = journey[:visits], channel[:visits]
+
+    user = _users(dice, events_by_day, visits)
+    traits = [_hash(user, seed, salt) for salt in range(5)]
+    device = _pick(traits[0] / 2**63, shop.DEVICES)
+    place = _pick(traits[1] / 2**63, shop.PLACES)
+    # Most trackers start a click on each visit. Some users keep one for good.
+    click = np.where(traits[2] % 10 == 0, traits[2], dice.integers(2**63, size=visits))
+    click_id = _uuids(click)
+
+    visit = np.repeat(np.arange(visits), lengths[journey])[:events]
+    first_event = np.cumsum(lengths[journey]) - lengths[journey]
+    step = first_step[journey][visit] + np.arange(events) - first_event[visit]
+    event_type, path = steps["type"].take(step), steps["path"].take(step)
+    event_id = _uuids(dice.integers(2**63, size=events))
+
+    elapsed_s = np.cumsum(1 + dice.lognormal(3.2, 1.1, events))
+    event_s = _starts_s(dice, place)[visit] + elapsed_s - elapsed_s[first_event][visit]
+    event_ts = np.datetime64(day, "us") + (event_s * 1e6).astype("timedelta64[us]")
+    revenue = pa.array(np.round(dice.lognormal(4, 0.6, events), 2)).cast(pa.string())
+    properties = pc.if_else(
+        pc.equal(event_type, "purchase"), _join(', "properties": {"revenue": ', revenue, "}"), ""
+    )
+    version = traits[3] % len(shop.BROWSER_VERSIONS)
+    browser = _join(
+        _browsers().take(device * len(shop.BROWSER_VERSIONS) + version),
+        _fragments(shop.PLACES, browser_language="language").take(place),
+    )
+    campaigns = _fragments(shop.CHANNELS, **{name: name for name in shop.Channel._fields[2:]})
+    lines = {
+        "browser": _join(
+            *('{"event_id": "', event_id, '", "event_timestamp": "'),
+            *(pa.array(event_ts).cast(pa.string()), '", "event_type": "', event_type),
+            *('", "click_id": "', click_id.take(visit), '"', browser.take(visit), properties),
+            "}\n",
+        ),
+        "location": _join(
+            *('{"event_id": "', event_id, f'", "page_url": "{shop.SITE}', path),
+            *('", "page_url_path": "', path, '"', campaigns.take(channel[visit]), "}\n"),
+        ),
+        # Like real feeds, these two repeat the click's line with every event.
+        "device": _device_lines(click_id, traits[4], device, place).take(visit),
+        "geo": _geo_lines(click_id, traits[4], place).take(visit),
+    }
+    in_time_order = np.argsort(event_s, kind="stable")
+    return {stream: column.take(in_time_order) for stream, column in lines.items()}
+
+
+def _users(dice: np.random.Generator, events_by_day: Sequence[int], visits: int) -> Ints:
+    """A user is a first day and a number within it. Recent users return more often."""
+    days_ago = (dice.pareto(0.9, visits) * 3).astype(np.int64) + 1
+    today = len(events_by_day) - 1
+    is_returning = (dice.random(visits) < RETURNING_SHARE) & (days_ago <= today)
+    first_day = np.where(is_returning, today - days_ago, today)
+    newcomers = np.array(events_by_day)[first_day] // EVENTS_PER_NEW_USER + 1
+    # Loyal users are few: returns come from the first part of a day's newcomers.
+    pool = np.where(is_returning, newcomers // 2 + 1, newcomers * 2)
+    return (first_day << 32) + dice.integers(pool)
+
+
+def _starts_s(dice: np.random.Generator, place: Ints) -> NDArray[np.float64]:
+    rhythm = np.array(shop.HOURLY_RHYTHM)
+    local_h = dice.choice(24, len(place), p=rhythm / rhythm.sum()) + dice.random(len(place))
+    offset_h = np.array([p.utc_offset_h for p in shop.PLACES])[place]
+    return np.asarray((local_h - offset_h) % 24 * 3600)
+
+
+def _device_lines(click_id: pa.Array, person: Ints, device: Ints, place: Ints) -> pa.Array:
+    is_mobile = pa.array([json.dumps(d.device_type != "Computer") for d in shop.DEVICES])
+    return _join(
+        *('{"click_id": "', click_id, '"'),
+        _fragments(shop.DEVICES, os="os", os_name="os_name", device_type="device_type").take(
+            device
+        ),
+        _fragments(shop.PLACES, os_timezone="timezone").take(place),
+        *(', "device_is_mobile": ', is_mobile.take(device)),
+        *(', "user_custom_id": "user', _text(person % 10**12), '@example.com"'),
+        *(', "user_domain_id": "', _uuids(person), '"}\n'),
+    )
+
+
+def _geo_lines(click_id: pa.Array, person: Ints, place: Ints) -> pa.Array:
+    def near(coordinate: str, shift: int) -> pa.Array:
+        centre = np.array([getattr(p, coordinate) for p in shop.PLACES])[place]
+        return _text(np.round(centre + ((person >> shift) % 2001 - 1000) / 1e4, 4))
+
+    names = {"geo_country": "country", "geo_timezone": "timezone", "geo_region_name": "region"}
+    return _join(
+        *('{"click_id": "', click_id, '", "geo_latitude": "', near("latitude", 0)),
+        *('", "geo_longitude": "', near("longitude", 12), '"'),
+        _fragments(shop.PLACES, **names).take(place),
+        # 10.0.0.0/8 is nobody's address.
+        *(', "ip_address": "10.', _text((person >> 24) % 256), ".", _text((person >> 32) % 256)),
+        *(".", _text((person >> 40) % 256), '"}\n'),
+    )
+
+
+@cache
+def _journey_table() -> tuple[dict[str, pa.Array], Ints, Ints]:
+    types, paths = zip(*(step for journey in shop.journeys() for step in journey), strict=True)
+    lengths = np.array([len(journey) for journey in shop.journeys()])
+    return {"type": pa.array(types), "path": pa.array(paths)}, np.cumsum(lengths) - lengths, lengths
+
+
+@cache
+def _browsers() -> pa.Array:
+    return pa.array(
+        _members(
+            browser_name=device.browser_name,
+            browser_user_agent=device.user_agent.format(os=device.os, version=version),
+        )
+        for device in shop.DEVICES
+        for version in shop.BROWSER_VERSIONS
+    )
+
+
+def _fragments(choices: Sequence[Any], **attributes: str) -> pa.Array:
+    return pa.array(
+        _members(**{key: getattr(choice, name) or None for key, name in attributes.items()})
+        for choice in choices
+    )
+
+
+def _members(**values: object) -> str:
+    return ", " + json.dumps(values, ensure_ascii=False)[1:-1]
+
+
+def _pick(uniform: NDArray[Any], choices: Sequence[Any]) -> Ints:
+    weights = np.cumsum([choice.weight for choice in choices])
+    return np.searchsorted(weights[:-1] / weights[-1], uniform)
+
+
+def _hash(values: Ints, *salts: int) -> Ints:
+    """SplitMix64's finalizer: a user's traits must not depend on the day they are drawn."""
+    mixed = values.astype(np.uint64)
+    for salt in salts:
+        mixed = mixed + np.uint64((salt + 1) * 0x9E3779B97F4A7C15 % 2**64)
+        mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+        mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+        mixed ^= mixed >> np.uint64(31)
+    return (mixed >> np.uint64(1)).astype(np.int64)
+
+
+def _uuids(keys: Ints) -> pa.Array:
+    octets = np.stack([_hash(keys, 1), _hash(keys, 2)], axis=1).view(np.uint8)
+    digits = np.stack([octets >> 4, octets & 15], axis=2).reshape(-1, 32)
+    digits[:, 12] = 4
+    digits[:, 16] = digits[:, 16] & 3 | 8
+    text = np.full((len(keys), 36), ord("-"), np.uint8)
+    text[:, _DIGIT_PLACES] = _HEX[digits]
+    offsets = np.arange(len(keys) + 1, dtype=np.int32) * 36
+    return pa.StringArray.from_buffers(len(keys), pa.py_buffer(offsets), pa.py_buffer(text))
+
+
+def _text(numbers: NDArray[Any]) -> pa.Array:
+    return pa.array(numbers).cast(pa.string())
+
+
+def _join(*parts: pa.Array | str) -> pa.Array:
+    return pc.binary_join_element_wise(*parts, "")

@@ -1,0 +1,69 @@
+"""Remembers what has been loaded, by content: a file's name, place and compression may change."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass, fields
+from datetime import datetime
+
+import xxhash
+from clickhouse_connect.driver import Client
+
+from clickgate.settings import database
+
+
+@dataclass(frozen=True)
+class LoadedFile:
+    stream: str
+    origin: str
+    first_line_hash: str
+    content_hash: str
+    content_bytes: int
+    lines: int
+    landed_at: datetime
+
+
+class Ledger:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._table = f"{database('stg')}.loaded_files"
+        self._known: dict[tuple[str, str], set[tuple[int, str]]] = defaultdict(set)
+        self.added: list[LoadedFile] = []
+        for stream, first_line_hash, content_bytes, content_hash in client.query(
+            f"select stream, first_line_hash, content_bytes, content_hash from {self._table}"
+        ).result_rows:
+            self._known[stream, first_line_hash].add((content_bytes, content_hash))
+
+    def loaded_bytes(self, stream: str, first_line_hash: str, blocks: Iterable[bytes]) -> int:
+        """How much of the content's start was loaded before: all of a copy, part of a grown log.
+
+        `blocks` is read only if some loaded file starts with the same line.
+        """
+        candidates = sorted(self._known[stream, first_line_hash], reverse=True)
+        if not candidates:
+            return 0
+        loaded = position = 0
+        digest = xxhash.xxh3_128()
+        for block in blocks:
+            while candidates and candidates[-1][0] <= position + len(block):
+                length, content_hash = candidates.pop()
+                start = digest.copy()
+                start.update(memoryview(block)[: length - position])
+                if start.hexdigest() == content_hash:
+                    loaded = length
+            if not candidates:
+                break
+            digest.update(block)
+            position += len(block)
+        return loaded
+
+    def add(self, file: LoadedFile) -> None:
+        self._known[file.stream, file.first_line_hash].add((file.content_bytes, file.content_hash))
+        self.added.append(file)
+
+    def commit(self) -> None:
+        """One insert, so that a load counts as a whole or not at all."""
+        self._client.insert(
+            self._table,
+            [astuple(file) for file in self.added],
+            column_names=[field.name for field in fields(LoadedFile)],
+        )

@@ -1,0 +1,54 @@
+"""Cuts a file's bytes into numbered lines, without touching each line in Python."""
+
+import codecs
+import io
+import json
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+BLOCK_BYTES = 4 * 2**20
+# ODS rejects a line over 1 MiB. STG keeps this much of it, so that memory stays bounded.
+KEPT_LINE_BYTES = 16 * 2**20
+PROBED_LINES = 100
+
+
+def whole_lines(read: Callable[[int], bytes]) -> Iterator[bytes]:
+    """Blocks that each end with a newline, the first without its byte order mark."""
+    rest = read(len(codecs.BOM_UTF8)).removeprefix(codecs.BOM_UTF8)
+    while block := read(BLOCK_BYTES):
+        end = block.rfind(b"\n") + 1
+        if end:
+            yield b"".join((rest, memoryview(block)[:end]))
+            rest = block[end:]
+        elif len(rest) < KEPT_LINE_BYTES:
+            rest += block
+    if rest:
+        yield rest if rest.endswith(b"\n") else rest + b"\n"
+
+
+def first_lines(block: bytes, count: int = PROBED_LINES) -> list[bytes]:
+    return list(islice((line for line in io.BytesIO(block) if line.strip()), count))
+
+
+def is_json_object(line: bytes) -> bool:
+    try:
+        return isinstance(json.loads(line.decode()), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
+def numbered(block: bytes, lines_before: int) -> tuple[pa.Table, int]:
+    """The block's lines that are not blank, and how many lines it has in all."""
+    ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+    offsets = np.concatenate([[0], ends + 1]).astype(np.int32)
+    # Arrow does not validate these as UTF-8: a broken line lands byte for byte.
+    lines = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(block))
+    raw = pc.ascii_rtrim(lines, "\r\n")
+    numbers = np.arange(lines_before + 1, lines_before + 1 + len(ends), dtype=np.uint64)
+    table = pa.table({"raw": raw.view(pa.binary()), "origin_position": numbers})
+    is_blank = pc.ascii_is_space(lines)
+    return (table.filter(pc.invert(is_blank)) if is_blank.true_count else table), len(ends)

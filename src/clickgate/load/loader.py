@@ -1,0 +1,136 @@
+"""One load: every file that is new lands once, and a refused file leaves nothing behind."""
+
+import platform
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import xxhash
+from clickhouse_connect.driver import Client
+from filelock import FileLock, Timeout
+from rich.progress import DownloadColumn, Progress
+
+from clickgate import settings
+from clickgate.errors import Refused
+from clickgate.load import lines
+from clickgate.load.landing import Landing, recover
+from clickgate.load.ledger import Ledger, LoadedFile
+from clickgate.load.sources import Source, find_sources
+from clickgate.terminal import messages, say
+
+
+@dataclass
+class LoadReport:
+    lines: Counter[str] = field(default_factory=Counter)
+    files_loaded: int = 0
+    files_with_nothing_new: int = 0
+    refusals: list[str] = field(default_factory=list)
+
+
+def load(client: Client, paths: Sequence[Path]) -> LoadReport:
+    sources, refusals = find_sources(paths)
+    report = LoadReport(refusals=refusals)
+    lock = FileLock(settings.home() / "load.lock")
+    owner = xxhash.xxh3_64_hexdigest(f"{platform.node()}{lock.lock_file}".encode(errors="replace"))
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        say("Waiting for another load to finish.")
+        lock.acquire()
+    try:
+        recover(client, owner)
+        with Landing(client, owner) as landing:
+            _land(client, sources, landing, report)
+    finally:
+        lock.release()
+    return report
+
+
+def _land(client: Client, sources: list[Source], landing: Landing, report: LoadReport) -> None:
+    ledger = Ledger(client)
+    started_at = client.query("select now64(6, 'UTC')").first_row[0].replace(tzinfo=UTC)
+    refused: list[datetime] = []
+    with Progress(*Progress.get_default_columns(), DownloadColumn(), console=messages) as bar:
+        task = bar.add_task("Loading", total=sum(source.size for source in sources))
+        done = 0
+
+        def on_position(position: int) -> None:
+            bar.update(task, completed=done + position)
+
+        for index, source in enumerate(sources):
+            # Each file is a batch of its own, and a later file's version of a key wins.
+            landed_at = started_at + timedelta(microseconds=index)
+            try:
+                file = _send(source, landed_at, ledger, landing, on_position)
+            except Refused as refusal:
+                report.refusals.append(str(refusal))
+                refused.append(landed_at)
+            else:
+                if file:
+                    ledger.add(file)
+                    report.lines[file.stream] += file.lines
+                    report.files_loaded += 1
+                else:
+                    report.files_with_nothing_new += 1
+            done += source.size
+            on_position(0)
+        landing.finish(refused)
+    ledger.commit()
+    landing.publish()
+
+
+def _send(
+    source: Source,
+    landed_at: datetime,
+    ledger: Ledger,
+    landing: Landing,
+    on_position: Callable[[int], None],
+) -> LoadedFile | None:
+    def blocks() -> Iterator[bytes]:
+        with source.open(on_position) as read:
+            yield from lines.whole_lines(read)
+
+    first_line = _probe(source, blocks())
+    if first_line is None:
+        return None
+    first_line_hash = xxhash.xxh3_128_hexdigest(first_line)
+    skip = ledger.loaded_bytes(source.stream, first_line_hash, blocks())
+    origin = source.origin
+    digest = xxhash.xxh3_128()
+    size = lines_before = landed = 0
+    for block in blocks():
+        digest.update(block)
+        known = min(max(skip - size, 0), len(block))
+        size += len(block)
+        lines_before += block.count(b"\n", 0, known)
+        table, line_count = lines.numbered(block[known:], lines_before)
+        lines_before += line_count
+        if table.num_rows:
+            landing.add(source.stream, origin, landed_at, table)
+            landed += table.num_rows
+    if not landed:
+        return None
+    return LoadedFile(
+        source.stream, origin, first_line_hash, digest.hexdigest(), size, landed, landed_at
+    )
+
+
+def _probe(source: Source, blocks: Iterator[bytes]) -> bytes | None:
+    """The first line, or None if there is none. Refuses a file that is not JSON Lines."""
+    seen: list[bytes] = []
+    for block in blocks:
+        for line in lines.first_lines(block, lines.PROBED_LINES - len(seen)):
+            seen.append(line[:1024])
+            if lines.is_json_object(line):
+                return seen[0]
+        if len(seen) == lines.PROBED_LINES:
+            break
+    if seen:
+        raise Refused(
+            f"{source.origin}: no JSON object in its first {lines.PROBED_LINES} lines. "
+            "It must be UTF-8 text with one whole JSON object on each line; "
+            f"it starts with {seen[0][:40]!r}."
+        )
+    return None

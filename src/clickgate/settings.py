@@ -1,0 +1,75 @@
+"""What the environment says about where things are."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from clickgate.errors import Refused
+
+STREAMS = ("browser", "location", "device", "geo")
+
+_BOOLEANS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+
+
+@dataclass(frozen=True)
+class Server:
+    """A ClickHouse HTTP endpoint."""
+
+    host: str
+    port: int
+    user: str = "default"
+    password: str = field(default="", repr=False)
+    secure: bool = False
+
+    def __str__(self) -> str:
+        return f"{'https' if self.secure else 'http'}://{self.host}:{self.port}"
+
+    def as_environment(self) -> dict[str, str]:
+        return {
+            "CLICKHOUSE_HOST": self.host,
+            "CLICKHOUSE_PORT": str(self.port),
+            "CLICKHOUSE_USER": self.user,
+            "CLICKHOUSE_PASSWORD": self.password,
+            "CLICKHOUSE_SECURE": str(self.secure).lower(),
+        }
+
+
+def home() -> Path:
+    return Path(os.environ.get("CLICKGATE_HOME") or ".clickgate").expanduser().resolve()
+
+
+def database(layer: str) -> str:
+    """The layer's database name, safe to put in SQL unquoted."""
+    prefix = os.environ.get("CLICKGATE_DB_PREFIX", "")
+    if not re.fullmatch(r"([A-Za-z_][A-Za-z0-9_]*)?", prefix):
+        raise Refused(
+            f"CLICKGATE_DB_PREFIX is {prefix!r}. Use letters, digits and underscores, "
+            "and do not start with a digit."
+        )
+    return prefix + layer
+
+
+def server_from_environment() -> Server | None:
+    host = os.environ.get("CLICKHOUSE_HOST")
+    if not host:
+        return None
+    if "/" in host or "@" in host:
+        raise Refused(
+            "CLICKHOUSE_HOST takes a host name, not a URL. "
+            "Set CLICKHOUSE_PORT, _USER, _PASSWORD and _SECURE for the rest."
+        )
+    secure_text = os.environ.get("CLICKHOUSE_SECURE") or "false"
+    secure = _BOOLEANS.get(secure_text.lower())
+    if secure is None:
+        raise Refused(f"CLICKHOUSE_SECURE is {secure_text!r}. Use true or false.")
+    port = os.environ.get("CLICKHOUSE_PORT") or ("8443" if secure else "8123")
+    if not port.isdecimal() or not 0 < int(port) < 65536:
+        raise Refused(f"CLICKHOUSE_PORT is {port!r}. Use a number from 1 to 65535.")
+    return Server(
+        host=host,
+        port=int(port),
+        user=os.environ.get("CLICKHOUSE_USER") or "default",
+        password=os.environ.get("CLICKHOUSE_PASSWORD", ""),
+        secure=secure,
+    )

@@ -1,0 +1,111 @@
+"""The warehouse at a glance, for people and for Prometheus."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from clickhouse_connect.driver import Client
+
+from clickgate.dq.results import CheckResult, explain, latest_results
+from clickgate.settings import STREAMS, database
+from clickgate.warehouse import has_table
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    landed: dict[str, int]
+    unprocessed: dict[str, int]
+    waiting_events: int
+    quarantined_events: int
+    last_run: tuple[str, str, datetime] | None
+    marts_age_s: int | None
+    checks: list[CheckResult]
+
+
+def take_snapshot(client: Client) -> Snapshot:
+    def rows(layer: str, name: str) -> int:
+        table = f"{database(layer)}.{name}"
+        if not has_table(client, table):
+            return 0
+        return int(client.query(f"select count() from {table}").first_row[0])
+
+    dq = database("dq")
+    landed = {stream: rows("stg", f"{stream}_raw") for stream in STREAMS}
+    runs = client.query(
+        f"select command, state, started_at from {dq}.runs final order by started_at desc limit 1"
+    ).result_rows
+    return Snapshot(
+        landed=landed,
+        unprocessed={s: max(landed[s] - rows("ods", f"{s}_line"), 0) for s in STREAMS},
+        waiting_events=rows("dds", "event_waiting"),
+        quarantined_events=rows("dds", "event_quarantine"),
+        last_run=(runs[0][0], runs[0][1], runs[0][2]) if runs else None,
+        marts_age_s=_marts_age_s(client),
+        checks=latest_results(client),
+    )
+
+
+def _marts_age_s(client: Client) -> int | None:
+    """The age of the newest release whose run also built the marts."""
+    dq = database("dq")
+    age: int | None = client.query(
+        f"""
+        select dateDiff('second', maxOrNull(released_at), now64(6)) from {dq}.release
+        where run_id in (
+            select run_id from {dq}.runs final
+            group by run_id
+            having argMax(state, started_at) = 'green'
+        )
+        """
+    ).first_row[0]
+    return age
+
+
+def as_text(client: Client, snapshot: Snapshot) -> str:
+    def per_stream(counts: dict[str, int]) -> str:
+        return ", ".join(f"{stream} {count:,}" for stream, count in counts.items())
+
+    run = snapshot.last_run
+    age_s = snapshot.marts_age_s
+    lines = [
+        f"Landed lines: {per_stream(snapshot.landed)}",
+        f"Waiting for a build: {per_stream(snapshot.unprocessed)}",
+        f"Events waiting for their click: {snapshot.waiting_events:,}",
+        f"Events in quarantine: {snapshot.quarantined_events:,}",
+        f"Last run: dbt {run[0]}, {run[1]}, at {run[2]:%Y-%m-%d %H:%M:%S} UTC"
+        if run
+        else "Last run: none",
+        "Marts: not built yet"
+        if age_s is None
+        else f"Marts' age: {age_s // 60:,} min {age_s % 60} s",
+        *(f"Warning: {check.summary}" for check in snapshot.checks if check.status == "warn"),
+        *(explain(client, check) for check in snapshot.checks if check.status == "fail"),
+    ]
+    return "\n".join(lines)
+
+
+def as_prometheus(snapshot: Snapshot | None) -> str:
+    from prometheus_client import CollectorRegistry, Gauge, generate_latest
+
+    registry = CollectorRegistry()
+
+    def gauge(name: str, meaning: str, *labels: str) -> Gauge:
+        return Gauge(f"clickgate_{name}", meaning, labels, registry=registry)
+
+    gauge("up", "Whether ClickHouse answered.").set(snapshot is not None)
+    if snapshot:
+        broken = gauge("check_broken", "Whether the check broke its threshold.", "check", "mode")
+        value = gauge("check_value", "What the check last measured.", "check")
+        for check in snapshot.checks:
+            mode = "gate" if check.is_gate else "measure"
+            is_broken = check.status == ("fail" if check.is_gate else "warn")
+            broken.labels(check.name, mode).set(is_broken)
+            if check.value is not None:
+                value.labels(check.name).set(check.value)
+        unprocessed = gauge("unprocessed_rows", "Landed lines that no build has read.", "stream")
+        for stream, count in snapshot.unprocessed.items():
+            unprocessed.labels(stream).set(count)
+        gauge("waiting_events", "Events in their grace period.").set(snapshot.waiting_events)
+        gauge("quarantined_events", "Accepted orphans.").set(snapshot.quarantined_events)
+        if snapshot.marts_age_s is not None:
+            gauge("marts_age_seconds", "Time since the marts' release.").set(snapshot.marts_age_s)
+    return generate_latest(registry).decode()
