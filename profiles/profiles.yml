@@ -23,6 +23,8 @@ clickgate:
         prefer_column_name_to_alias: 1
         # Late data can touch any number of months.
         max_partitions_per_insert_block: 0
+        max_insert_threads: 2
+        min_insert_block_size_rows: 500000
         # A build reads its own writes.
         async_insert: 0
         use_query_condition_cache: 0

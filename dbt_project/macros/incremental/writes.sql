@@ -143,7 +143,6 @@
 
 
 {% macro commit_table(draft, target, state, history, exists) %}
-    {% do run_statement('alter table ' ~ draft ~ ' reset setting min_parts_to_merge_at_once') %}
     {% set built = inspect_draft(draft) %}
     {% do save_state(built.uuid, dict(state, history=history + [built.version])) %}
     {# Again, in case dds was written to while this mart was computed. #}
@@ -174,10 +173,23 @@
 {% endmacro %}
 
 
-{# A merge on a draft would make its delete wait. The table merges once it is committed. #}
+{# Merges wait for the end of the run: one would hold up a draft's delete, and slow the next model. #}
 {% macro merges_held() -%}
     min_parts_to_merge_at_once = 99
 {%- endmacro %}
+
+
+{% macro resume_merges() %}
+    {% set held %}
+        select database, name from system.tables
+        where uuid in (select table_uuid from {{ layer_database('meta') }}.table_states)
+            and database != '{{ layer_database('meta') }}'
+            and position(engine_full, '{{ merges_held() }}') > 0
+    {% endset %}
+    {% for database, name in fetch_rows(held) %}
+        {% do run_statement('alter table `' ~ database ~ '`.`' ~ name ~ '` reset setting min_parts_to_merge_at_once') %}
+    {% endfor %}
+{% endmacro %}
 
 
 {% macro as_tuple(columns) -%}

@@ -17,6 +17,7 @@
         {% set statuses = results | map(attribute='status') | map('string') | list %}
         {% do record_unfinished_checks(results) %}
         {% do drop_scratch_tables() %}
+        {% do resume_merges() %}
         {% do forget_old_states() %}
         {% do record_run('failed' if 'error' in statuses else 'red' if 'fail' in statuses else 'green') %}
     {% endif %}

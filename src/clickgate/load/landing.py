@@ -1,19 +1,21 @@
 """Collects a load in scratch tables, and hands it to STG only when it is complete."""
 
 import uuid
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 from types import TracebackType
 
+import numpy as np
 import pyarrow as pa
 from clickhouse_connect.driver import Client
 
 from clickgate.settings import database
 
-BATCH_BYTES = 32 * 2**20
-PARALLEL_INSERTS = 2
+BATCH_BYTES = 48 * 2**20
+PARALLEL_INSERTS = 4
 _SCRATCH = "landing_"
+_LZ4 = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
 
 
 class Landing:
@@ -22,6 +24,7 @@ class Landing:
         self._suffix = f"{owner}_{uuid.uuid4().hex}"
         self._scratch: dict[str, str] = {}
         self._pending: dict[str, list[pa.Table]] = defaultdict(list)
+        self._pending_bytes: Counter[str] = Counter()
         self._pool = ThreadPoolExecutor(PARALLEL_INSERTS)
         self._inserts: deque[Future[None]] = deque()
 
@@ -33,11 +36,14 @@ class Landing:
 
     def add(self, stream: str, origin: str, landed_at: datetime, lines: pa.Table) -> None:
         rows = lines.num_rows
-        origins = pa.DictionaryArray.from_arrays(pa.repeat(0, rows), [origin])
+        origins = pa.DictionaryArray.from_arrays(
+            np.zeros(rows, np.int8), pa.array([origin], pa.string())
+        )
         stamps = pa.repeat(pa.scalar(landed_at, pa.timestamp("us", "UTC")), rows)
         pending = self._pending[stream]
         pending.append(lines.append_column("origin", origins).append_column("landed_at", stamps))
-        if len(pending) >= 1000 or sum(t.get_total_buffer_size() for t in pending) >= BATCH_BYTES:
+        self._pending_bytes[stream] += pending[-1].get_total_buffer_size()
+        if self._pending_bytes[stream] >= BATCH_BYTES:
             self._send(stream)
 
     def finish(self, refused: list[datetime]) -> None:
@@ -66,18 +72,24 @@ class Landing:
     def _send(self, stream: str) -> None:
         if stream not in self._scratch:
             self._scratch[stream] = f"{database('meta')}.{_SCRATCH}{stream}_{self._suffix}"
-            self._client.command(f"create table {self._scratch[stream]} as {_raw(stream)}")
-            # Merging can wait until the load is done.
-            self._client.command(
-                f"alter table {self._scratch[stream]} modify setting min_parts_to_merge_at_once = 99"
-            )
+            self._create(self._scratch[stream], stream)
+        del self._pending_bytes[stream]
         while len(self._inserts) > PARALLEL_INSERTS:
             self._inserts.popleft().result()
         self._inserts.append(self._pool.submit(self._insert, stream, self._pending.pop(stream)))
 
+    def _create(self, scratch: str, stream: str) -> None:
+        self._client.command(f"create table {scratch} as {_raw(stream)}")
+        # The engine takes off the line ending, which spares this process a copy of each line.
+        self._client.command(
+            f"alter table {scratch} add column line String ephemeral, "
+            "modify column raw default trimRight(line, '\\r\\n'), "
+            "modify setting min_parts_to_merge_at_once = 99"
+        )
+
     def _insert(self, stream: str, tables: list[pa.Table]) -> None:
         sink = pa.BufferOutputStream()
-        with pa.ipc.new_stream(sink, tables[0].schema) as writer:
+        with pa.ipc.new_stream(sink, tables[0].schema, options=_LZ4) as writer:
             for table in tables:
                 writer.write_table(table)
         self._client.raw_insert(

@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-BLOCK_BYTES = 4 * 2**20
+# Small enough to stay in the processor cache through each pass over it.
+BLOCK_BYTES = 2**20
 # ODS rejects a line over 1 MiB. STG keeps this much of it, so that memory stays bounded.
 KEPT_LINE_BYTES = 16 * 2**20
 PROBED_LINES = 100
@@ -42,13 +43,14 @@ def is_json_object(line: bytes) -> bool:
 
 
 def numbered(block: bytes, lines_before: int) -> tuple[pa.Table, int]:
-    """The block's lines that are not blank, and how many lines it has in all."""
-    ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
-    offsets = np.concatenate([[0], ends + 1]).astype(np.int32)
-    # Arrow does not validate these as UTF-8: a broken line lands byte for byte.
-    lines = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(block))
-    raw = pc.ascii_rtrim(lines, "\r\n")
-    numbers = np.arange(lines_before + 1, lines_before + 1 + len(ends), dtype=np.uint64)
-    table = pa.table({"raw": raw.view(pa.binary()), "origin_position": numbers})
-    is_blank = pc.ascii_is_space(lines)
-    return (table.filter(pc.invert(is_blank)) if is_blank.true_count else table), len(ends)
+    """The block's lines that are not blank, with their endings, and how many it has in all."""
+    octets = np.frombuffer(block, np.uint8)
+    offsets = np.concatenate([[0], np.flatnonzero(octets == ord("\n")) + 1]).astype(np.int32)
+    count = len(offsets) - 1
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(block)]
+    lines = pa.Array.from_buffers(pa.binary(), count, buffers)
+    numbers = np.arange(lines_before + 1, lines_before + 1 + count, dtype=np.uint64)
+    table = pa.table({"line": lines, "origin_position": numbers})
+    if (octets[offsets[:-1]] <= ord(" ")).any():
+        table = table.filter(pc.invert(pc.ascii_is_space(lines.view(pa.string()))))
+    return table, count
