@@ -1,9 +1,14 @@
 """The sample world, and the figures that show it at a glance."""
 
+from typing import TYPE_CHECKING
+
 from clickhouse_connect.driver import Client
 
 from clickgate.errors import Refused
 from clickgate.settings import STREAMS, database
+
+if TYPE_CHECKING:
+    from clickgate.generate import World
 
 SAMPLE_EVENTS = 50_000
 SAMPLE_DAYS = 8
@@ -16,6 +21,12 @@ NEXT_STEPS = """Try next:
   clickgate status      what has landed, the last run and the checks
   clickgate down        stops the engine
 For your own files, use a new home: CLICKGATE_HOME=other-folder clickgate load PATH"""
+
+
+def sample_world() -> "World":
+    from clickgate.generate import plan_world
+
+    return plan_world(SAMPLE_EVENTS, SAMPLE_DAYS, SAMPLE_SEED)
 
 
 def refuse_real_data(client: Client) -> None:

@@ -8,6 +8,8 @@ from pathlib import Path
 from clickgate.errors import Refused
 
 STREAMS = ("browser", "location", "device", "geo")
+# The Airflow pool of every task that works on ClickHouse.
+CLICKHOUSE_POOL = "clickhouse"
 
 _BOOLEANS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 

@@ -10,7 +10,7 @@
     ),
 
     days as (
-        {% if var('check_date', none) %}
+        {% if is_partial_check() %}
             select {{ check_date() }} as check_date, check_date < {{ reporting_date('now()') }} as is_complete
         {% else %}
             select assumeNotNull(max(day)) - days_back as check_date, days_back = 1 as is_complete

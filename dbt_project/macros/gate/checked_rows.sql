@@ -1,16 +1,21 @@
 {#
     Which rows a check looks at. In a build, that is whole tables or their unpublished rows.
-    `clickgate dq run` sets the vars check_date and check_filters, and such a run never opens the gate.
+    `clickgate dq run` narrows it to a date and filters, and such a run never opens the gate.
 #}
 
+{% macro asked_for() %}
+    {{ return(fromjson(env_var('CLICKGATE_CHECK', '') or '{}') if execute else {}) }}
+{% endmacro %}
+
+
 {% macro is_partial_check() %}
-    {{ return(var('check_date', none) is not none or var('check_filters', {}) != {}) }}
+    {{ return(asked_for() != {}) }}
 {% endmacro %}
 
 
 {% macro check_date() -%}
-    {%- if var('check_date', none) -%}
-        toDate({{ sql_literal(var('check_date')) }})
+    {%- if is_partial_check() -%}
+        toDate({{ sql_literal(asked_for().date) }})
     {%- else -%}
         {{ reporting_date('now()') }}
     {%- endif -%}
@@ -20,14 +25,14 @@
 {# dbt calls this for the `model` of each generic test. #}
 {% macro clickhouse__get_where_subquery(relation) %}
     {% set conditions = [config.get('where')] if config.get('where') else [] %}
-    {% if execute and is_partial_check() %}
+    {% if is_partial_check() %}
         {% set columns = run_query('describe table ' ~ relation).columns[0].values() %}
         {% set dated_by = ['event_ts', 'started_at', 'landed_at'] | select('in', columns) | first %}
-        {% if var('check_date', none) and dated_by and not option('reads_all_dates') %}
+        {% if dated_by and not option('reads_all_dates') %}
             {% do conditions.append(reporting_date(dated_by) ~ ' = ' ~ check_date()) %}
         {% endif %}
         {# The values come as hex, so that neither Jinja nor SQL ever reads them as code. #}
-        {% for column, values in var('check_filters', {}).items() if column in columns %}
+        {% for column, values in asked_for().filters.items() if column in columns %}
             {% set filter %}
                 toString(`{{ column }}`) in ({% for hex in values %}unhex({{ sql_literal(hex) }}){{ ', ' if not loop.last }}{% endfor %})
             {% endset %}
@@ -40,7 +45,7 @@
 
 {# With `until_settled`, a streamed batch stays under judgement until its grace period is over. #}
 {% macro is_unpublished(landed_at, stream, until_settled=false) -%}
-    {%- if var('check_date', none) -%}
+    {%- if is_partial_check() -%}
         true
     {%- else -%}
         {{ landed_at }} not in (

@@ -19,13 +19,6 @@ models:
             severity: "{{ 'error' if 'rejected_lines' in var('gates') else 'warn' }}"
             tags: [parsing]
             meta: { threshold: "> {{ var('max_rejected_share') }}" }
-      - source_freshness:
-          name: freshness_geo
-          description: No line has landed for too long.
-          config:
-            severity: "{{ 'error' if 'freshness' in var('gates') else 'warn' }}"
-            tags: [freshness]
-            meta: { threshold: "> {{ var('max_source_age_minutes') }}", reads_all_dates: true }
     columns:
       - name: click_id
         description: "{{ doc('click_id') }}"

@@ -5,6 +5,14 @@ sources:
     tables:
       - name: browser_raw
         description: One row per landed line of the browser stream.
+        data_tests:
+          - source_freshness:
+              name: freshness_browser
+              description: No line has landed for too long.
+              config:
+                severity: "{{ 'error' if 'freshness' in var('gates') else 'warn' }}"
+                tags: [freshness]
+                meta: { threshold: "> {{ var('max_source_age_minutes') }}", reads_all_dates: true }
         columns: &raw_columns
           - name: raw
             description: "{{ doc('raw') }}"
@@ -18,10 +26,34 @@ sources:
             description: "{{ doc('landed_at') }}"
       - name: location_raw
         description: One row per landed line of the location stream.
+        data_tests:
+          - source_freshness:
+              name: freshness_location
+              description: No line has landed for too long.
+              config:
+                severity: "{{ 'error' if 'freshness' in var('gates') else 'warn' }}"
+                tags: [freshness]
+                meta: { threshold: "> {{ var('max_source_age_minutes') }}", reads_all_dates: true }
         columns: *raw_columns
       - name: device_raw
         description: One row per landed line of the device stream.
+        data_tests:
+          - source_freshness:
+              name: freshness_device
+              description: No line has landed for too long.
+              config:
+                severity: "{{ 'error' if 'freshness' in var('gates') else 'warn' }}"
+                tags: [freshness]
+                meta: { threshold: "> {{ var('max_source_age_minutes') }}", reads_all_dates: true }
         columns: *raw_columns
       - name: geo_raw
         description: One row per landed line of the geo stream.
+        data_tests:
+          - source_freshness:
+              name: freshness_geo
+              description: No line has landed for too long.
+              config:
+                severity: "{{ 'error' if 'freshness' in var('gates') else 'warn' }}"
+                tags: [freshness]
+                meta: { threshold: "> {{ var('max_source_age_minutes') }}", reads_all_dates: true }
         columns: *raw_columns

@@ -2,6 +2,7 @@
 
 import getpass
 import json
+import os
 from datetime import date
 from typing import Annotated
 
@@ -34,11 +35,18 @@ def _print_status(group: str, day: date, as_json: bool = False) -> None:
 
 
 @app.command()
-def run(group: Group, date_text: DateOption = None) -> None:
+def run(
+    group: Group,
+    date_text: DateOption = None,
+    where: Annotated[
+        list[str] | None, typer.Option(help="COLUMN=VALUE: check only such rows. May be repeated.")
+    ] = None,
+) -> None:
     """Run a group's checks on one date's rows, and print its status."""
     day, arguments = _day(date_text), groups.dbt_arguments(group)
     server = engine.server()
-    nodes = run_dbt(server, arguments, groups.dbt_variables(warehouse.connect(server), day))
+    os.environ.update(groups.dbt_environment(warehouse.connect(server), day, where or []))
+    nodes = run_dbt(server, arguments)
     checks = [node for node in nodes if node.kind == "test"]
     if not checks:
         raise Refused(f"No dbt test has the tag {group}.")

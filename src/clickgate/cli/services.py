@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 from clickhouse_connect.driver.exceptions import OperationalError
 
-from clickgate import engine, project, settings, warehouse
+from clickgate import engine, local_airflow, project, settings, warehouse
 from clickgate import status as report
 from clickgate.dbt_runner import run_dbt
 from clickgate.terminal import results, say
@@ -78,8 +78,17 @@ def env() -> None:
 def dbt(context: typer.Context) -> None:
     """Run stock dbt, with the project and the profile set."""
     environment = os.environ | project.dbt_environment(_ready_server())
-    start = "from dbt.cli.main import cli; cli(prog_name='dbt')"
-    os.execve(sys.executable, [sys.executable, "-c", start, *context.args], environment)
+    os.execve(sys.executable, [*project.DBT_COMMAND, *context.args], environment)
+
+
+@app.command(context_settings=PASS_THROUGH)
+def airflow(context: typer.Context) -> None:
+    """Start Airflow with its UI. With arguments, run that `airflow` command."""
+    environment = local_airflow.environment(_ready_server())
+    local_airflow.prepare(environment)
+    if context.args:
+        os.execve(sys.executable, [*local_airflow.AIRFLOW, *context.args], environment)
+    local_airflow.start(environment)
 
 
 @app.command()

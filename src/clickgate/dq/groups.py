@@ -1,10 +1,12 @@
 """Check groups: the dbt tests that share a tag, run for a date and read as one status."""
 
+import json
+import os
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from enum import IntEnum
-from typing import Any
 from zoneinfo import ZoneInfo
 
 import yaml
@@ -41,26 +43,29 @@ def parse_date(text: str) -> date:
 def dbt_arguments(group: str) -> list[str]:
     if not re.fullmatch(r"\w[\w-]*", group):
         raise Refused(f"{group!r} is not a group's name. A group is a dbt tag, such as volume.")
-    return ["test", "--select", f"tag:{group},test_type:data", "--indirect-selection", "empty"]
+    return ["test", "--select", f"tag:{group},test_type:data", "--no-populate-cache"]
 
 
-def dbt_variables(
-    client: Client, day: date, filters: Mapping[str, object] | None = None
-) -> dict[str, Any]:
-    """`filters` maps a column to the value, or list of values, that checked rows must have."""
-    encoded = {}
-    for column, wanted in (filters or {}).items():
+def dbt_environment(client: Client, day: date, filters: Sequence[str] = ()) -> dict[str, str]:
+    """Each filter is COLUMN=VALUE. Several for one column mean any of those values."""
+    encoded: dict[str, list[str]] = defaultdict(list)
+    for text in filters:
+        column, equals, value = text.partition("=")
         is_known = client.command(
             "select count() from system.columns "
             "where database in {layers:Array(String)} and name = {column:String}",
-            {"layers": [database(layer) for layer in ("ods", "dds", "dm")], "column": column},
+            {
+                "layers": [database(layer) for layer in ("stg", "ods", "dds", "dm")],
+                "column": column,
+            },
         )
-        if not is_known or wanted in ([], (), None):
-            raise Refused(f"Cannot filter on {column!r}: it needs a value and must be a column.")
-        values = wanted if isinstance(wanted, list | tuple) else [wanted]
-        texts = [str(value).lower() if isinstance(value, bool) else str(value) for value in values]
-        encoded[column] = [text.encode().hex() for text in texts]
-    return {"check_date": day.isoformat(), "check_filters": encoded}
+        if not equals or not is_known:
+            raise Refused(
+                f"Cannot filter on {text!r}. Write COLUMN=VALUE, with a column that exists."
+            )
+        encoded[column].append(os.fsencode(value).hex())
+    # Not dbt vars: changing those makes dbt parse the whole project again.
+    return {"CLICKGATE_CHECK": json.dumps({"date": day.isoformat(), "filters": encoded})}
 
 
 def statuses(client: Client, group: str, first: date, last: date) -> dict[str, int]:

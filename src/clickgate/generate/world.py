@@ -28,6 +28,13 @@ class World:
     def day(self, index: int) -> date:
         return date.fromisoformat(self.start) + timedelta(days=index)
 
+    def add_day(self, events: int | None = None) -> int:
+        """Plan one more day, by default of its weekday's usual size, and give its index."""
+        index = len(self.events_by_day)
+        usual = np.mean(self.events_by_day) * shop.WEEKLY_RHYTHM[self.day(index).weekday()]
+        self.events_by_day.append(events or round(usual))
+        return index
+
     def write_day(self, folder: Path, index: int) -> Path:
         """A day depends on the seed and on the sizes of the days up to it, nothing else."""
         day_folder = folder / f"day={self.day(index)}"
@@ -61,7 +68,9 @@ def _text_bytes(offsets: memoryview, lines: int) -> int:
     return int(np.frombuffer(offsets, np.int32)[lines])
 
 
-def plan_world(events: int, days: int, seed: int, start: str, is_dirty: bool) -> World:
+def plan_world(
+    events: int, days: int, seed: int, start: str = DEFAULT_START, is_dirty: bool = False
+) -> World:
     world = World(seed, start, is_dirty, [])
     weights = np.cumsum([0, *(shop.WEEKLY_RHYTHM[world.day(i).weekday()] for i in range(days))])
     world.events_by_day = np.diff(np.round(weights / weights[-1] * events).astype(int)).tolist()
@@ -97,9 +106,6 @@ def continue_world(folder: Path, events: int | None = None) -> Path:
         world = World(note["seed"], note["start"], note["is_dirty"], note["events_by_day"])
     except (FileNotFoundError, ValueError, KeyError) as error:
         raise Refused(f"{folder} holds no world to continue. Generate one there first.") from error
-    index = len(world.events_by_day)
-    usual = np.mean(world.events_by_day) * shop.WEEKLY_RHYTHM[world.day(index).weekday()]
-    world.events_by_day.append(events or round(usual))
-    day_folder = world.write_day(folder, index)
+    day_folder = world.write_day(folder, world.add_day(events))
     world.save(folder)
     return day_folder

@@ -29,10 +29,10 @@ class LoadReport:
     refusals: list[str] = field(default_factory=list)
 
 
-def load(client: Client, paths: Sequence[Path]) -> LoadReport:
+def load(client: Client, paths: Sequence[Path], lock_folder: Path | None = None) -> LoadReport:
     sources, refusals = find_sources(paths)
     report = LoadReport(refusals=refusals)
-    lock = FileLock(settings.home() / "load.lock")
+    lock = FileLock((lock_folder or settings.home()) / "clickgate-load.lock")
     owner = xxhash.xxh3_64_hexdigest(f"{platform.node()}{lock.lock_file}".encode(errors="replace"))
     try:
         lock.acquire(blocking=False)

@@ -1,0 +1,74 @@
+"""The dbt graph for parsing DAGs. dbt runs only when the project's files have changed."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+from importlib.metadata import version
+from pathlib import Path
+
+from airflow.sdk import conf
+from cosmos import ExecutionConfig, LoadMode, ProjectConfig, RenderConfig
+from cosmos.dbt.graph import DbtGraph, DbtNode
+from filelock import FileLock
+
+from clickgate import project, settings
+
+
+def local_folder() -> Path:
+    """A cache on this machine. No task needs what another one left here."""
+    return Path(
+        str(conf.get("cosmos", "cache_dir", fallback=None) or _airflow_home() / "clickgate")
+    )
+
+
+def _airflow_home() -> Path:
+    return Path(os.environ.get("AIRFLOW_HOME") or "~/airflow").expanduser()
+
+
+def dbt_nodes() -> dict[str, DbtNode]:
+    project_dir = project.root() / "dbt_project"
+    graph = DbtGraph(
+        ProjectConfig(manifest_path=manifest_path(), project_name="clickgate"),
+        RenderConfig(),
+        ExecutionConfig(dbt_project_path=project_dir),
+    )
+    graph.load(LoadMode.DBT_MANIFEST)
+    return dict(graph.nodes)
+
+
+def manifest_path() -> Path:
+    folder = local_folder()
+    manifest = folder / f"manifest-{_fingerprint()}.json"
+    if manifest.exists():
+        return manifest
+    with FileLock(folder / "manifest.lock"):
+        if not manifest.exists():
+            _parse(folder / "parse")
+            for outdated in folder.glob("manifest-*.json"):
+                outdated.unlink()
+            (folder / "parse" / "manifest.json").replace(manifest)
+            shutil.rmtree(folder / "parse")
+    return manifest
+
+
+def _fingerprint() -> str:
+    project_dir = project.root() / "dbt_project"
+    digest = hashlib.sha256(f"{version('dbt-core')} {settings.database('')}".encode())
+    for parent, folders, names in os.walk(project_dir, followlinks=True):
+        folders[:] = sorted(set(folders) - {"target", "logs"})
+        for name in sorted(names):
+            digest.update(os.fsencode(Path(parent, name)) + Path(parent, name).read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def _parse(target: Path) -> None:
+    paths = {"DBT_TARGET_PATH": str(target), "DBT_LOG_PATH": str(target)}
+    parsed = subprocess.run(
+        [*project.DBT_COMMAND, "parse"],
+        env=os.environ | project.project_environment() | paths,
+        capture_output=True,
+        text=True,
+    )
+    if parsed.returncode:
+        raise RuntimeError(f"dbt cannot parse the project:\n{parsed.stdout}{parsed.stderr}")

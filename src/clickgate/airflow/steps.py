@@ -1,0 +1,92 @@
+"""The plain Python tasks of the DAGs."""
+
+import tempfile
+from datetime import date, timedelta
+from pathlib import Path
+
+from airflow.providers.standard.operators.trigger_dagrun import TriggerDagRunOperator
+from airflow.sdk import task
+from airflow.sdk.exceptions import AirflowFailException
+from clickhouse_connect.driver import Client
+
+from clickgate import demo, schema
+from clickgate.airflow.defaults import client
+from clickgate.errors import Refused
+from clickgate.settings import STREAMS, database
+
+
+def _require_schema(warehouse: Client) -> None:
+    if missing := schema.missing_tables(warehouse):
+        raise AirflowFailException(f"Missing tables: {', '.join(missing)}. Run the DAG ddl_init.")
+    if (found := schema.stored_version(warehouse)) != schema.FORMAT_VERSION:
+        raise AirflowFailException(f"The format version is {found}, not {schema.FORMAT_VERSION}.")
+
+
+@task
+def create_schema() -> None:
+    schema.ensure(client())
+
+
+@task
+def precheck() -> None:
+    """The server answers, and the schema is there."""
+    _require_schema(client())
+
+
+@task.sensor(mode="reschedule", poke_interval=20, timeout=600)
+def wait_for_stg() -> bool:
+    counts = " + ".join(f"(select count() from {database('stg')}.{s}_raw)" for s in STREAMS)
+    return bool(client().command(f"select {counts}"))
+
+
+@task(retries=0)
+def validate() -> None:
+    if not client().command(f"select count() from {database('dm')}.dq_summary"):
+        raise AirflowFailException("dm.dq_summary is empty.")
+
+
+@task
+def sample_days_loaded() -> int:
+    """Read from the warehouse, so that it does not matter which worker loaded them."""
+    days = client().query(
+        "select maxOrNull(toDateOrNull(extract(origin, {day:String}))) "
+        f"from {database('stg')}.loaded_files",
+        {"day": f"/{demo.SAMPLE_FOLDER}/day=([0-9-]+)/"},
+    )
+    last_day: date | None = days.first_row[0]
+    if last_day is None:
+        raise AirflowFailException("There is no sample world yet. Run the DAG world_init.")
+    return (last_day - demo.sample_world().day(0)).days + 1
+
+
+@task
+def load_sample_days(first: int, count: int) -> int:
+    from clickgate.load import load
+
+    warehouse = client()
+    schema.ensure(warehouse)
+    try:
+        demo.refuse_real_data(warehouse)
+    except Refused as refusal:
+        raise AirflowFailException(str(refusal)) from refusal
+    world = demo.sample_world()
+    while len(world.events_by_day) < first + count:
+        world.add_day()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, demo.SAMPLE_FOLDER)
+        days = [world.write_day(folder, index) for index in range(first, first + count)]
+        return load(warehouse, days, lock_folder=Path(tempfile.gettempdir())).lines.total()
+
+
+def run_pipeline() -> TriggerDagRunOperator:
+    """Starts etl_pipeline, and is green only if that run is."""
+    return TriggerDagRunOperator(
+        task_id="run_etl_pipeline",
+        trigger_dag_id="etl_pipeline",
+        wait_for_completion=True,
+        poke_interval=3,
+        retries=0,
+        # It only waits, and must not hold a slot that the pipeline needs.
+        pool="default_pool",
+        execution_timeout=timedelta(hours=4),
+    )
