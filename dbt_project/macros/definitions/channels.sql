@@ -21,7 +21,7 @@
 
     (
         select arraySort(groupArray((
-            toUInt32(trimBoth(priority)), trimBoth(channel), source_category, source_pattern, medium_pattern, campaign_pattern
+            toUInt32OrZero(trimBoth(priority)), trimBoth(channel), source_category, source_pattern, medium_pattern, campaign_pattern
         )))
         from {{ ref('channel_rules') }}
     ) as rules

@@ -57,7 +57,7 @@
     multiIf(
         match({{ text }}, '^(({{ day }}[ T]|{{ dotted_day }} ){{ time }}|{{ compact }}){{ zone }}$'),
         parseDateTime64BestEffortOrNull({{ text }}, 6, 'UTC'),
-        match({{ text }}, '^\\d{1,16}(\\.\\d+)?([eE]\\+?(\\d|1[0-5]))?$') and toFloat64OrZero({{ text }}) < 9e15,
+        match({{ text }}, '^\\d{1,16}(\\.\\d+)?$') and toFloat64OrZero({{ text }}) < 9e15,
         fromUnixTimestamp64Micro(toInt64(
             toDecimal128OrZero({{ text }}, 6)
             * multiIf(toFloat64OrZero({{ text }}) < 9e9, 1000000, toFloat64OrZero({{ text }}) < 9e12, 1000, 1)
@@ -71,8 +71,8 @@
 {% macro line_error(key, key_text) -%}
     multiIf(
         length(raw) > 1048576, 'line_too_long',
-        {{ key }} is not null and startsWith(json, '{'), null,
         not isValidUTF8(raw), 'invalid_utf8',
+        {{ key }} is not null and startsWith(json, '{'), null,
         not isValidJSON(json), 'invalid_json',
         not startsWith(json, '{'), 'not_a_json_object',
         {{ key_text }} = '', 'key_missing',

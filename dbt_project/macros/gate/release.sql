@@ -7,13 +7,13 @@
     {% set upstream = ancestors(model) %}
     {% set versions = versions_of(inspect_tables(upstream.values())) %}
     {% set results = latest_results() %}
+    {% set reached = (upstream.values() | list + [model]) | map(attribute='depends_on') | map(attribute='nodes') | select | sum(start=[]) %}
     {% set checked_at = [] %}
 
     {% for gate in graph.nodes.values() if gate.resource_type == 'test' and is_gate(gate) %}
-        {% for id in gate.depends_on.nodes if id not in upstream and id in graph.nodes %}
+        {% for id in gate.depends_on.nodes if id not in reached %}
             {{ exceptions.raise_compiler_error(
-                'The gate ' ~ gate.name ~ ' would not block the marts. Add this line to release.sql: '
-                ~ "-- depends_on: {{ ref('" ~ graph.nodes[id].name ~ "') }}"
+                'The gate ' ~ gate.name ~ ' would not block the marts. Add a depends_on line for ' ~ id ~ ' to release.sql.'
             ) }}
         {% endfor %}
         {% set result = results.get(gate.name) %}
@@ -71,7 +71,7 @@
 
 {% macro ancestors(node) %}
     {% set found = {} %}
-    {% for id in node.depends_on.nodes if id in graph.nodes and id not in found %}
+    {% for id in node.depends_on.nodes or [] if id in graph.nodes and id not in found %}
         {% do found.update({id: graph.nodes[id]}) %}
         {% do found.update(ancestors(graph.nodes[id])) %}
     {% endfor %}

@@ -15,7 +15,7 @@ from clickgate.generate import shop
 
 Ints = NDArray[np.int64]
 
-RETURNING_SHARE = 0.35
+RETURNING_SHARE = 0.45
 EVENTS_PER_NEW_USER = 8
 _HEX = np.frombuffer(b"0123456789abcdef", np.uint8)
 _DIGIT_PLACES = [place for place in range(36) if place not in (8, 13, 18, 23)]

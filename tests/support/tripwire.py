@@ -1,0 +1,64 @@
+"""A proxy on loopback that lets one chosen statement run, and strikes before its answer is back."""
+
+import http.client
+import re
+import threading
+from contextlib import closing, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+class Tripwire(ThreadingHTTPServer):
+    def __init__(self, server):
+        super().__init__(("127.0.0.1", 0), _Relay)
+        self.target = server
+        # Another spelling of loopback, so that the command does not take this for its own engine.
+        self.environment = server.as_environment() | {
+            "CLICKHOUSE_HOST": "localhost",
+            "CLICKHOUSE_PORT": str(self.server_port),
+        }
+        self.statements = []
+        self._pattern = self._strike = None
+        self.tripped = threading.Event()
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def arm(self, pattern, strike):
+        self.tripped.clear()
+        self._pattern, self._strike = re.compile(pattern, re.IGNORECASE | re.DOTALL), strike
+
+    def saw(self, text):
+        self.statements.append(text)
+        if self._pattern and self._pattern.search(text):
+            self._pattern = None
+            self._strike()
+            self.tripped.set()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+class _Relay(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = self._body()
+        headers = {k: v for k, v in self.headers.items() if k.lower() != "transfer-encoding"}
+        target = self.server.target
+        with suppress(OSError), closing(http.client.HTTPConnection(target.host, target.port)) as to:
+            to.request("POST", self.path, body, headers)
+            answer = to.getresponse()
+            content = answer.read()
+            self.server.saw(f"{self.path} {body[:20000].decode(errors='replace')}")
+            self.send_response_only(answer.status)
+            for name, value in answer.getheaders():
+                self.send_header(name, value)
+            self.send_header("Connection", "close")
+            self.end_headers()
+            self.wfile.write(content)
+
+    def _body(self):
+        if "Content-Length" in self.headers:
+            return self.rfile.read(int(self.headers["Content-Length"]))
+        chunks = []
+        while size := int(self.rfile.readline().strip() or b"0", 16):
+            chunks.append(self.rfile.read(size + 2)[:-2])
+        self.rfile.readline()
+        return b"".join(chunks)

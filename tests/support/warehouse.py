@@ -1,0 +1,113 @@
+"""Drives the real command, and reads the tables behind its back."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import clickhouse_connect
+
+from clickgate import schema
+from clickgate.settings import Server
+
+ROOT = Path(__file__).parents[2]
+LAYERS = ("stg", "ods", "dds", "dq", "dm", "meta", "seeds")
+
+
+class Warehouse:
+    def __init__(self, home, **environment):
+        self.home = home
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("CLICKHOUSE_", "CLICKGATE_", "DBT_", "AIRFLOW", "KAFKA_"))
+        }
+        self.environment = inherited | {"CLICKGATE_HOME": str(home)} | environment
+        self._server = self._client = None
+
+    def start(self, *arguments, **environment):
+        return subprocess.Popen(
+            [sys.executable, "-m", "clickgate", *map(str, arguments)],
+            env=self.environment | {name: str(value) for name, value in environment.items()},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+
+    def run(self, *arguments, code=0, **environment):
+        process = self.start(*arguments, **environment)
+        stdout, stderr = process.communicate()
+        if code is not None:
+            assert process.returncode == code, f"{stdout[-6000:]}\n{stderr[-6000:]}"
+        assert "Traceback" not in stderr or "airflow" in arguments, stderr
+        return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+
+    def exports(self):
+        return dict(word.split("=", 1) for word in shlex.split(self.run("env").stdout)[1::2])
+
+    @property
+    def server(self):
+        if not self._server:
+            found = self.exports()
+            host, port = found["CLICKHOUSE_HOST"], int(found["CLICKHOUSE_PORT"])
+            self._server = Server(host, port, password=found["CLICKHOUSE_PASSWORD"])
+        return self._server
+
+    def connect(self, **options):
+        server = self.server
+        return clickhouse_connect.get_client(
+            host=server.host, port=server.port, **{"password": server.password} | options
+        )
+
+    @property
+    def client(self):
+        self._client = self._client or self.connect(autogenerate_session_id=False)
+        return self._client
+
+    def rows(self, query, **parameters):
+        return [tuple(row) for row in self.client.query(query, parameters).result_rows]
+
+    def value(self, query, **parameters):
+        return self.rows(query, **parameters)[0][0]
+
+    def count(self, table):
+        return self.value(f"select count() from {table}")
+
+    def tables(self, *layers):
+        query = (
+            "select database || '.' || name from system.tables where database in {l:Array(String)}"
+        )
+        return sorted(name for (name,) in self.rows(query, l=list(layers)))
+
+    def snapshot(self, *layers, leaving_out=()):
+        """Every row of every table, as text, less the columns that match `leaving_out`."""
+        columns = "*" + (f" except '{'|'.join(leaving_out)}'" if leaving_out else "")
+        return {
+            table: sorted(self.client.raw_query(f"select {columns} from {table}").splitlines())
+            for table in self.tables(*layers)
+        }
+
+    def marts(self):
+        """dm.dq_summary counts lines and is dated by the clock, so it differs between loads."""
+        return {name: rows for name, rows in self.snapshot("dm").items() if name != "dm.dq_summary"}
+
+    def scratch_tables(self):
+        return [
+            t for t in self.tables(*LAYERS) if any(w in t for w in ("scratch", "landing", "__dbt"))
+        ]
+
+    def engine_pid(self):
+        return json.loads((self.home / "engine" / "address.json").read_text())["pid"]
+
+    def kill_engine(self):
+        os.kill(self.engine_pid(), signal.SIGKILL)
+
+    def reset(self):
+        for layer in ("kafka", *LAYERS):
+            self.client.command(f"drop database if exists {layer}")
+        schema.ensure(self.client)
+        return self

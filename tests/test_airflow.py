@@ -1,0 +1,158 @@
+"""One warehouse and one real scheduler, taken through green, red and recovered, in this order."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.support.airflow import Webhook, running_airflow, wait_for
+from tests.support.lines import INSERT_ORPHAN, ORPHAN_CLICK
+from tests.support.oracle import assert_marts_are_right
+from tests.support.warehouse import ROOT
+
+GATE = "gate.orphan_events"
+
+
+@pytest.fixture(scope="module")
+def webhook():
+    with Webhook() as server:
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def airflow(module_warehouse, webhook, tmp_path_factory, airflow_database):
+    dags = tmp_path_factory.mktemp("dags")
+    for file in [*(ROOT / "dags").glob("*.py"), Path(__file__).parent / "dags" / "operators.py"]:
+        shutil.copy(file, dags)
+    environment = webhook.environment | airflow_database
+    environment["AIRFLOW__CORE__DAGS_FOLDER"] = dags
+    environment["AIRFLOW__CLICKGATE__DQ_LOG_URL"] = (
+        "https://logs.invalid/{run_id}?{time_from}&{time_to}"
+    )
+    with running_airflow(module_warehouse, **environment) as running:
+        running.environment = environment
+        yield running
+
+
+@pytest.fixture(scope="module")
+def airflow_database():
+    """SQLite, unless CLICKGATE_TEST_POSTGRES names an empty database."""
+    url = os.environ.get("CLICKGATE_TEST_POSTGRES")
+    return {"AIRFLOW__DATABASE__SQL_ALCHEMY_CONN": url} if url else {}
+
+
+def published(airflow):
+    return airflow.call("assets/events?source_dag_id=etl_pipeline")["total_entries"]
+
+
+def test_it_listens_on_loopback_only(airflow):
+    processes = psutil.Process(airflow.pid).children(recursive=True)
+    sockets = [c for c in psutil.net_connections() if c.pid in {p.pid for p in processes}]
+
+    assert {c.laddr.ip for c in sockets if c.status == "LISTEN"} == {"127.0.0.1"}
+
+
+def test_the_sample_world_goes_green(airflow, module_warehouse, webhook, tmp_path):
+    warehouse = module_warehouse
+    for layer in ("stg", "dq", "meta"):
+        warehouse.client.command(f"drop database {layer}")
+    for dag in ("ddl_init", "world_init", "world_next_day"):
+        airflow.assert_green(airflow.trigger(dag))
+
+    warehouse.run("generate", tmp_path, "--events", 50_000, "--days", 8)
+    warehouse.run("generate", tmp_path, "--next-day")
+    assert_marts_are_right(warehouse, [tmp_path])
+    assert (published(airflow), webhook.take()) == (2, [])
+    checks = "select count() from dq.check_results group by run_id, check_name, check_date"
+    assert set(warehouse.rows(checks)) == {(1,)}
+    assert warehouse.count("dq.release") == 2
+
+    under_airflow = warehouse.snapshot("dm")
+    warehouse.run("build", "--full-refresh")
+    assert warehouse.snapshot("dm") == under_airflow
+
+
+def test_an_orphan_fails_the_gate_alone_and_a_full_refresh_recovers(
+    airflow, module_warehouse, webhook
+):
+    warehouse = module_warehouse
+    green = airflow.call("dags/etl_pipeline/dagRuns?order_by=-id")["dag_runs"][0]["dag_run_id"]
+    before = warehouse.snapshot("dm")
+    warehouse.run("sql", INSERT_ORPHAN)
+    red = airflow.trigger("etl_pipeline", full_refresh=False)
+
+    states = airflow.states(red)
+    assert airflow.call(red)["state"] == "failed"
+    assert [task for task, state in states.items() if state == "failed"] == [GATE]
+    assert {states[mart] for mart in before} == {"upstream_failed"}
+    assert ORPHAN_CLICK in airflow.log(red, GATE) and "dq accept" in airflow.log(red, GATE)
+    (alert,) = webhook.take()
+    for told in (
+        GATE,
+        "value 1",
+        f"{airflow.url}/dags/etl_pipeline/runs/",
+        f"succeeded: in run {green}",
+    ):
+        assert told in alert
+
+    # In the earlier, green run, nothing in the graph holds a cleared task back.
+    airflow.clear(f"dags/etl_pipeline/dagRuns/{green}", ["dm.sessions", "dm.dq_summary"])
+    assert "up to date" in airflow.log(f"dags/etl_pipeline/dagRuns/{green}", "dm.sessions")
+    airflow.clear(f"dags/etl_pipeline/dagRuns/{green}", ["dm.dbt_build"])
+    assert "orphan_events is red" in airflow.log(
+        f"dags/etl_pipeline/dagRuns/{green}", "dm.dbt_build"
+    )
+    assert (warehouse.snapshot("dm"), published(airflow)) == (before, 2)
+
+    webhook.status = 500
+    airflow.assert_green(airflow.trigger("etl_pipeline", full_refresh=True))
+    webhook.status = 200
+    assert [message.splitlines()[0] for message in webhook.take()] == ["etl_pipeline recovered"]
+    assert (warehouse.snapshot("dm"), published(airflow)) == (before, 3)
+
+
+def test_each_operator_argument(airflow, module_warehouse):
+    run = airflow.trigger("operators", logical_date="2025-01-08T12:00:00Z")
+    states = airflow.states(run)
+
+    assert {task: state for task, state in states.items() if state != "success"} == {
+        "publish": "skipped",
+        **dict.fromkeys([task for task in states if task.startswith("fails_on")], "failed"),
+    }
+    by_date = airflow.xcom(run, "range")
+    assert list((json.loads(by_date) if isinstance(by_date, str) else by_date).values()) == [
+        0,
+        -1,
+        -2,
+        -2,
+    ]
+    assert airflow.xcom(run, "dq_check_status_volume") is airflow.xcom(run, "skipped") is None
+    assert "{'2025-01-08': 1}" in airflow.log(run, "dq_check_status_volume")
+
+    run_id = airflow.xcom(run, "dq_runner_volume")
+    assert f"https://logs.invalid/{run_id}?20" in airflow.log(run, "dq_runner_volume")
+    checked = (
+        "select value from dq.check_results where run_id = {id:String} and check_name like 'min%'"
+    )
+    assert module_warehouse.value(checked, id=run_id) == module_warehouse.count(
+        "dm.events where event_date = '2025-01-08' and event_type in ('pageview', 'purchase')"
+    )
+    detached = airflow.xcom(run, "detached")
+    wait_for(
+        lambda: module_warehouse.count(f"dq.runs where run_id = '{detached}' and state = 'green'")
+    )
+
+
+def test_the_monitor_speaks_only_when_something_changes(airflow, webhook):
+    airflow.assert_green(airflow.trigger("data_quality_monitor", max_marts_age_minutes=0))
+    (alert,) = webhook.take()
+    # The sample world has no events yesterday.
+    assert "New: min_daily_volume is 0" in alert and "New: marts_age" in alert
+
+    run = airflow.call("dags/data_quality_monitor/dagRuns")["dag_runs"][0]["dag_run_id"]
+    airflow.clear(f"dags/data_quality_monitor/dagRuns/{run}", ["report_changes"])
+    assert webhook.take() == []

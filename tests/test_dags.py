@@ -1,0 +1,118 @@
+"""The rendered DAGs, parsed in a process of their own as Airflow would."""
+
+import json
+import shutil
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from tests.support.warehouse import ROOT, Warehouse
+
+DESCRIBE = """
+import json, sys
+from airflow.dag_processing.dagbag import DagBag
+
+effects = []
+watched = ("subprocess.Popen", "socket.connect", "sqlite3.connect")
+sys.addaudithook(lambda event, args: event in watched and effects.append(f"{event} {args[:2]}"))
+bag = DagBag(sys.argv[1])
+dags = {
+    dag.dag_id: {
+        "habits": [dag.catchup, dag.max_active_runs, bool(dag.doc_md)],
+        "timetable": repr(dag.timetable),
+        "tasks": {
+            task.task_id: {
+                "type": task.task_type,
+                "nodes": getattr(task, "node_names", []),
+                "upstream": sorted(task.get_flat_relative_ids(upstream=True)),
+                "retries": task.retries,
+                "backoff": bool(task.retry_exponential_backoff),
+                "timeout": bool(task.execution_timeout),
+                "pool": task.pool,
+                "mode": getattr(task, "mode", None),
+                "outlets": [asset.name for asset in task.outlets],
+            }
+            for task in dag.tasks
+        },
+    }
+    for dag in bag.dags.values()
+}
+with open(sys.argv[2], "w") as out:
+    json.dump({"errors": bag.import_errors, "dags": dags, "effects": effects}, out)
+"""
+
+
+@pytest.fixture(scope="module")
+def parses(tmp_path_factory):
+    """Two parses of a project to which a user has added a mart, and its manifest's nodes."""
+    folder = tmp_path_factory.mktemp("dags")
+    for name in ("dbt_project", "profiles"):
+        shutil.copytree(ROOT / name, folder / name)
+    (folder / "dbt_project/models/dm/added.sql").write_text(
+        "select count() as n from {{ ref('users') }}"
+    )
+    own = {"AIRFLOW_HOME": str(folder / "airflow"), "CLICKGATE_PROJECT": str(folder)}
+    own["AIRFLOW__COSMOS__CACHE_DIR"] = str(folder / "cache")
+    found = []
+    for _ in range(2):
+        command = [sys.executable, "-c", DESCRIBE, ROOT / "dags", folder / "out.json"]
+        subprocess.run(command, env=Warehouse(folder).environment | own, check=True)
+        found.append(json.loads((folder / "out.json").read_text()))
+    assert found[0]["errors"] == {}
+    return *found, json.loads(next(folder.glob("cache/manifest-*.json")).read_text())[
+        "nodes"
+    ].values()
+
+
+@pytest.fixture(scope="module")
+def tasks(parses):
+    return parses[0]["dags"]["etl_pipeline"]["tasks"]
+
+
+def test_an_unchanged_project_is_parsed_with_no_process_and_no_connection(parses):
+    first, second, _ = parses
+
+    assert any("dbt" in effect for effect in first["effects"])
+    assert [effect for effect in second["effects"] if "dbt" in effect or "connect" in effect] == []
+
+
+def test_each_node_runs_once_and_each_model_has_its_task(parses, tasks):
+    def names(*kinds):
+        return Counter(node["name"] for node in parses[2] if node["resource_type"] in kinds)
+
+    def run_by(*types):
+        return Counter(
+            name for task in tasks.values() if task["type"] in types for name in task["nodes"]
+        )
+
+    assert run_by("BuildLayer", "Checks") == names("model", "seed", "test")
+    assert run_by("Model") == names("model", "seed")
+
+
+def test_each_gate_is_upstream_of_each_mart(parses, tasks):
+    gates = {n["name"] for n in parses[2] if n["config"].get("severity", "").lower() == "error"}
+    marts = {n["name"] for n in parses[2] if n["schema"] == "dm"}
+    gate_tasks = {name for name, task in tasks.items() if gates & set(task["nodes"])}
+    mart_tasks = {name for name, task in tasks.items() if marts & set(task["nodes"])}
+
+    assert tasks["gate.orphan_events"]["nodes"] == ["orphan_events"] and "dm.added" in mart_tasks
+    for mart in mart_tasks:
+        assert gate_tasks <= set(tasks[mart]["upstream"])
+    assert {name for name, task in tasks.items() if task["outlets"]} == {"publish"}
+    assert mart_tasks | {"validate"} <= set(tasks["publish"]["upstream"])
+
+
+def test_production_habits(parses, tasks):
+    for name, dag in parses[0]["dags"].items():
+        assert dag["habits"] == [False, 1, True], name
+        for task_id, task in dag["tasks"].items():
+            only_waits_or_tells = task["type"] in ("Alert", "TriggerDagRunOperator")
+            is_check = task["type"] in ("Checks", "DQRunner") or task_id == "validate"
+            assert task["timeout"] and task["backoff"], task_id
+            assert (task["retries"] == 0) == (is_check or only_waits_or_tells), task_id
+            assert (task["pool"] == "clickhouse") != only_waits_or_tells, task_id
+    assert tasks["wait_for_stg"]["mode"] == "reschedule"
+    timetable = parses[0]["dags"]["etl_pipeline"]["timetable"]
+    assert "*/15 * * * *" in timetable and "clickgate_stg" in timetable

@@ -1,0 +1,131 @@
+import json
+from datetime import UTC, datetime, timedelta
+
+from prometheus_client.parser import text_string_to_metric_families
+
+from tests.support.lines import INSERT_ORPHAN, ORPHAN_CLICK, Batch, uid
+
+
+def visits(count, name="v"):
+    batch = Batch()
+    for number in range(count):
+        batch.visit(f"{name}{number}")
+    return batch
+
+
+def results(warehouse, check):
+    query = "select status, value from dq.check_results where check_name = {c:String} order by checked_at"
+    return warehouse.rows(query, c=check)
+
+
+def test_a_broken_or_lost_stream_stays_red_until_accepted_or_mended(warehouse, tmp_path):
+    # Published history must not dilute the share of what is new.
+    warehouse.run("load", visits(3000, "old").write(tmp_path))
+    warehouse.run("build")
+    before = warehouse.snapshot("dm")
+
+    broken = visits(5, "new")
+    for number in range(100):
+        broken.add("browser", f"<html>{number}")
+    warehouse.run("load", broken.write(tmp_path))
+    for _ in range(2):
+        assert (
+            "RED rejected_lines_browser: 100 failing rows" in warehouse.run("build", code=1).stdout
+        )
+    assert results(warehouse, "rejected_lines_browser") == [("pass", 0), *[("fail", 100 / 105)] * 2]
+    assert results(warehouse, "orphan_events")[-1] == ("skipped", None)
+    warehouse.run(
+        "dq", "accept", "rejected_lines", "--reason", "the proxy's error page; it's known"
+    )
+
+    no_location = visits(100, "bare")
+    locations = Batch()
+    locations.lines["location"] = no_location.lines.pop("location")
+    warehouse.run("load", no_location.write(tmp_path))
+    for _ in range(2):
+        red = warehouse.run("build", code=1)
+        assert "RED missing_location" in red.stdout and "RED rejected" not in red.stdout
+    assert warehouse.snapshot("dm") == before
+
+    warehouse.run("load", locations.write(tmp_path))
+    warehouse.run("build")
+    assert warehouse.count("dm.events where page_url_path = '/home'") == 3105
+
+
+def test_accepted_orphans_wait_in_quarantine_for_their_click(warehouse, tmp_path):
+    warehouse.run("load", Batch().visit("a").event("o1", "c1").write(tmp_path))
+    warehouse.run("build", code=1)
+    warehouse.run("sql", INSERT_ORPHAN)
+    warehouse.run("build", code=1)
+
+    status = warehouse.run("status").stdout
+    first_red = warehouse.value(
+        "select min(checked_at) from dq.check_results where status = 'fail'"
+    )
+    for told in (
+        "orphan_events",
+        "value 2",
+        f"Since {first_red:%F %T}",
+        uid("c1"),
+        "dq accept orphan_events",
+    ):
+        assert told in status
+    metrics = text_string_to_metric_families(
+        warehouse.run("status", "--format", "prometheus").stdout
+    )
+    broken = next(family for family in metrics if family.name == "clickgate_check_broken").samples
+    assert [s.labels for s in broken if s.value] == [{"check": "orphan_events", "mode": "gate"}]
+
+    assert (
+        "nothing to accept"
+        in warehouse.run("dq", "accept", "unique_event", "--reason", "x", code=2).stderr
+    )
+    warehouse.run("dq", "accept", "orphan_events", "--reason", "lost for good", "--by", "on call")
+    assert warehouse.rows("select accepted_by, reason, accepted_rows from dq.acceptances") == [
+        ("on call", "lost for good", 2)
+    ]
+    warehouse.run("build")
+    assert (warehouse.count("dm.events"), warehouse.count("dds.event_quarantine")) == (1, 2)
+
+    # The same click, but an event that the acceptance did not cover.
+    warehouse.run("load", Batch().event("o2", "c1").write(tmp_path))
+    assert (
+        "orphan_events: 1 failing row;" in warehouse.run("build", "--full-refresh", code=1).stdout
+    )
+    assert len(results(warehouse, "orphan_events")) == 4
+
+    warehouse.run(
+        "load", Batch().device("c1").add("geo", {"click_id": ORPHAN_CLICK}).write(tmp_path)
+    )
+    warehouse.run("build")
+    assert (warehouse.count("dm.events"), warehouse.count("dds.event_quarantine")) == (4, 0)
+
+
+def test_a_group_has_a_status_for_each_date(warehouse, tmp_path):
+    now = datetime.now(UTC)
+    batch = Batch().geo("c").device("c")
+    for day, events in {
+        "2025-01-02": 10,
+        "2025-01-09": 12,
+        "2025-01-16": 2,
+        f"{now - timedelta(7):%F}": 10,
+    }.items():
+        for number in range(events):
+            batch.event(f"{day}/{number}", "c", f"{day} 10:00:00", event_type="it's {{ odd }}")
+    warehouse.run("load", batch.event("today", "c", f"{now:%F %T}").write(tmp_path))
+    warehouse.run("build")
+
+    def run(*options):
+        return int(warehouse.run("dq", "run", "volume", *options).stdout.split("\t")[1])
+
+    assert json.loads(
+        warehouse.run("dq", "status", "volume", "--date", "2025-01-09", "--json").stdout
+    ) == {"2025-01-09": -2}
+    assert run("--date", "2025-01-09", "--where", "event_type=it's {{ odd }}") == 1
+    assert run("--date", "2025-01-16") == -1
+    # Today has a tenth of last week's events, but it is not over.
+    assert run() == 1
+    assert "No dbt test" in warehouse.run("dq", "run", "nothing", code=2).stderr
+
+    warehouse.run("dq", "run", "integrity", "--date", "2025-01-09")
+    assert warehouse.count("dq.check_results where status = 'error'") == 0

@@ -1,0 +1,114 @@
+import threading
+from contextlib import contextmanager, suppress
+
+from clickhouse_connect.driver.exceptions import OperationalError
+
+from clickgate.generate import continue_world, create_world
+from tests.support.lines import Batch
+from tests.support.oracle import assert_marts_are_right
+from tests.support.tripwire import Tripwire
+
+WATCHED = ("events", "sessions", "daily_kpi", "funnel", "users")
+# Each kind of write, in the order in which an update makes them. dbt is killed right after it.
+WRITES = [
+    r"create table \S+sessions_keys",
+    r"insert into \S+sessions_fresh",
+    r"insert into \S+changes_sessions",
+    r"sessions_draft` attach partition",
+    r"delete from \S+sessions_draft",
+    r"insert into \S+sessions_draft",
+    r"model.clickgate.sessions.*insert into \S+table_states",
+    r"exchange tables \S+sessions_draft",
+]
+
+
+def row_counts(warehouse):
+    return {(mart, warehouse.count(f"dm.{mart}")) for mart in WATCHED}
+
+
+@contextmanager
+def polling_reader(warehouse):
+    seen, done = set(), threading.Event()
+
+    def poll():
+        while not done.wait(0.25):
+            try:
+                # With the engine dead, there is no answer at all.
+                with suppress(OperationalError):
+                    seen.update(row_counts(warehouse))
+            except Exception as error:
+                seen.add(("error", str(error)))
+
+    reader = threading.Thread(target=poll)
+    reader.start()
+    try:
+        yield seen
+    finally:
+        done.set()
+        reader.join()
+
+
+def test_a_build_killed_anywhere_is_repaired_by_the_next(own_engine, tmp_path):
+    warehouse, world = own_engine, tmp_path / "world"
+    create_world(world, events=2000, days=3, is_dirty=True)
+    warehouse.run("load", world)
+    warehouse.run("build")
+    before = row_counts(warehouse)
+    continue_world(world)
+
+    with Tripwire(warehouse.server) as wire, polling_reader(warehouse) as seen:
+
+        def interrupt(pattern, *command, kill_engine=False):
+            # One run id, so that each does not first wait out the lock of the one before.
+            process = warehouse.start(*command, CLICKGATE_RUN_ID="doomed", **wire.environment)
+            wire.arm(pattern, warehouse.kill_engine if kill_engine else process.kill)
+            output = process.communicate()
+            assert wire.tripped.is_set() and process.returncode, (pattern, output)
+            if kill_engine:
+                warehouse.run("up")
+
+        interrupt("attach partition", "load", world, kill_engine=True)
+        warehouse.run("load", world)
+        interrupt(r"browser_line_draft` attach partition", "build", kill_engine=True)
+        interrupt(r"truncate table \S+goals", "build")
+        interrupt(r"create or replace table \S+orphan_events", "build")
+        interrupt(r"insert into \S+release", "build")
+        interrupt(r"exchange tables \S+events_draft", "dbt", "run", "--select", "events")
+        for write in WRITES:
+            interrupt(write, "dbt", "run", "--select", "sessions")
+        interrupt(
+            r"insert into \S+funnel_draft", "dbt", "run", "--select", "funnel", "--full-refresh"
+        )
+        assert warehouse.scratch_tables()
+
+        repaired = warehouse.run("build")
+
+    assert "holds the build lock" in repaired.stderr
+    assert_marts_are_right(warehouse, [world])
+    assert seen == before | row_counts(warehouse)
+    assert warehouse.scratch_tables() == []
+    after = warehouse.snapshot("ods", "dds", "dm")
+    warehouse.run("build", "--full-refresh")
+    assert warehouse.snapshot("ods", "dds", "dm") == after
+
+
+def test_a_second_build_waits_or_is_refused(warehouse, tmp_path):
+    warehouse.run("load", Batch().visit("a").write(tmp_path))
+    impatient = []
+
+    def try_meanwhile():
+        impatient.append(warehouse.run("build", "--vars", "{lock_wait_s: 1}", code=3))
+
+    with Tripwire(warehouse.server) as wire:
+        wire.arm("rename table", try_meanwhile)
+        first = warehouse.start("build", **wire.environment)
+        assert wire.tripped.wait(300)
+        warehouse.run("build")
+        first.communicate()
+
+    assert "Another build holds the lock" in impatient[0].stderr
+    assert (first.returncode, warehouse.count("dm.events"), warehouse.count("dq.release")) == (
+        0,
+        1,
+        2,
+    )

@@ -1,0 +1,51 @@
+from tests.support.lines import INSERT_ORPHAN, ORPHAN_CLICK, Batch, uid
+
+ORPHANS = "select check_value from dm.dq_summary where check_name = 'orphan_events'"
+
+
+def test_an_inserted_orphan_holds_every_mart_until_a_full_refresh(warehouse, tmp_path):
+    warehouse.run("load", Batch().visit("a").write(tmp_path))
+    warehouse.run("build")
+    before = warehouse.snapshot("dm")
+    warehouse.run("sql", INSERT_ORPHAN)
+    warehouse.run("load", Batch().visit("b").write(tmp_path))
+
+    red = warehouse.run("build", code=1)
+    assert "RED orphan_events: 1 failing row;" in red.stdout and ORPHAN_CLICK in red.stdout
+    assert warehouse.snapshot("dm") == before
+
+    alone = warehouse.run("dbt", "run", "--select", "path:models/dm", "--full-refresh", code=1)
+    assert "have not passed the gate" in alone.stdout
+    assert "orphan_events is red" in warehouse.run("dbt", "run", "-s", "release+", code=1).stdout
+    assert warehouse.snapshot("dm") == before
+
+    warehouse.run("build", "--full-refresh")
+    assert (warehouse.count("dm.events"), warehouse.value(ORPHANS)) == (2, 0)
+
+
+def test_an_orphan_from_files_is_red_until_its_click_comes(warehouse, tmp_path):
+    warehouse.run("load", Batch().visit("a").event("lost", "late click").write(tmp_path))
+
+    assert uid("late click") in warehouse.run("build", "--full-refresh", code=1).stdout
+    assert warehouse.tables("dm") == []
+
+    warehouse.run("load", Batch().geo("late click").write(tmp_path))
+    assert "has not checked the present data" in warehouse.run("dbt", "run", code=1).stdout
+    assert warehouse.tables("dm") == []
+
+    warehouse.run("build")
+    found = f"select toString(user_id) from dm.events where event_id = '{uid('lost')}'"
+    assert warehouse.value(found) == uid("late click")
+
+    # A row inserted by hand that passes the gate reaches the marts.
+    warehouse.run("sql", INSERT_ORPHAN.replace(ORPHAN_CLICK, uid("a")))
+    warehouse.run("build")
+    assert warehouse.value("select sessions from dm.users order by sessions desc") == 2
+
+    # And the other gates can fail too.
+    warehouse.client.command("insert into dds.click select * from dds.click limit 1")
+    warehouse.client.command("delete from ods.geo_by_click where 1")
+    warehouse.client.command(f"delete from dds.event where click_id = '{uid('a')}'")
+    warehouse.run("dbt", "test", "--select", "tag:integrity", code=1)
+    red = warehouse.rows("select distinct check_name from dq.check_results where status = 'fail'")
+    assert {"unique_click", "lines_add_up_geo", "events_add_up"} <= {name for (name,) in red}

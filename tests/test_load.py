@@ -1,0 +1,151 @@
+import gzip
+import io
+import zipfile
+
+import pytest
+from backports import zstd
+
+from clickgate.load import load
+from tests.support.tripwire import Tripwire
+
+LINES = [f'{{"click_id": "{n}"}}' for n in range(3)]
+CLEAN = "".join(f"{line}\n" for line in LINES).encode()
+# Several blocks, so that lines have been sent by the time that the damage shows.
+LARGE = b"".join(b'{"n": %d, "pad": "%s"}\n' % (n, b"x" * 1000) for n in range(60_000))
+
+
+def zipped(content, name="part.jsonl"):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as writer:
+        writer.writestr(name, content)
+        writer.writestr(f"__MACOSX/._{name}", b"\0\5")
+    return archive.getvalue()
+
+
+@pytest.fixture
+def put(warehouse, tmp_path):
+    def write_and_load(files):
+        for name, content in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(content)
+        return load(warehouse.client, [tmp_path], warehouse.home)
+
+    return write_and_load
+
+
+def landed(warehouse, column="raw"):
+    query = f"select {column} from stg.geo_raw order by landed_at, origin_position"
+    return [value for (value,) in warehouse.rows(query)]
+
+
+SAVED_AS = {
+    "bom": ("geo_events.jsonl", b"\xef\xbb\xbf" + CLEAN),
+    "crlf": ("geo_events.jsonl", CLEAN.replace(b"\n", b"\r\n")),
+    "blank lines": ("geo_events.jsonl", b"\n" * 200 + CLEAN.replace(b"\n", b"\n \t\r\n")),
+    "no last newline": ("geo_events.jsonl", CLEAN.rstrip()),
+    "ndjson": ("geo_events-2022.NDJSON", CLEAN),
+    "gzip in two members": (
+        "geo_events.jsonl.gz",
+        gzip.compress(CLEAN[:9]) + gzip.compress(CLEAN[9:]),
+    ),
+    "zstd": ("geo_events.jsonl.zst", zstd.compress(CLEAN)),
+    "zip in folders": ("year=2022/month=11/hour=20/geo_events.jsonl.zip", zipped(CLEAN)),
+    "zip of an export": ("export/geo_events.zip", zipped(CLEAN, "out/geo_events.jsonl")),
+    "odd path": ("it's {a} *%s/geo_events.jsonl", CLEAN),
+}
+
+
+@pytest.mark.parametrize("way", SAVED_AS)
+def test_a_file_lands_as_the_clean_one(warehouse, put, way):
+    report = put(dict([SAVED_AS[way]]) | {"README.md": b"# Export"})
+
+    assert (report.refusals, landed(warehouse)) == ([], LINES)
+
+
+def test_lines_keep_their_bytes_file_and_number(warehouse, put, tmp_path):
+    put({"geo_events.jsonl": b'{"a": 1}\n\n\xff broken \n'})
+
+    assert landed(warehouse, "(hex(raw), origin, origin_position)") == [
+        (b'{"a": 1}'.hex().upper(), str(tmp_path / "geo_events.jsonl"), 1),
+        (b"\xff broken ".hex().upper(), str(tmp_path / "geo_events.jsonl"), 3),
+    ]
+
+
+def test_the_same_content_adds_nothing_under_any_name(warehouse, put):
+    put({"a/geo_events.jsonl": CLEAN, "b/geo_events.jsonl": CLEAN})
+    report = put({"c/geo_events_copy.jsonl.gz": gzip.compress(CLEAN)})
+
+    assert (report.files_with_nothing_new, landed(warehouse)) == (3, LINES)
+
+
+def test_a_file_that_grew_adds_only_its_new_lines(warehouse, put):
+    put({"geo_events.jsonl": LARGE})
+    put({"geo_events.jsonl": LARGE + CLEAN})
+
+    assert landed(warehouse, "origin_position") == list(range(1, 60_004))
+
+
+def test_a_file_that_was_edited_lands_again(warehouse, put):
+    put({"geo_events.jsonl": CLEAN})
+    put({"geo_events.jsonl": CLEAN.replace(b"2", b"7")})
+
+    assert landed(warehouse) == [*LINES, *LINES[:2], '{"click_id": "7"}']
+
+
+def test_later_hours_land_later(warehouse, put):
+    put({f"hour={hour}/geo_events.jsonl": b'{"hour": %d}' % hour for hour in (10, 9)})
+
+    assert landed(warehouse) == ['{"hour": 9}', '{"hour": 10}']
+
+
+REFUSED = {
+    "csv": ("geo_events.jsonl", b"a,b\n" * 100 + CLEAN, "no JSON object in its first 100 lines"),
+    "utf-16": ("geo_events.jsonl", CLEAN.decode().encode("utf-16"), "must be UTF-8"),
+    "pretty": ("geo_events.jsonl", b'{\n "a": 1\n}\n', "one whole JSON object on each line"),
+    "cut gzip": ("geo_events.jsonl.gz", gzip.compress(LARGE, 1)[:-50], "damaged archive"),
+    "cut zstd": ("geo_events.jsonl.zst", zstd.compress(LARGE)[:-50], "damaged archive"),
+    "cut zip": ("geo_events.jsonl.zip", zipped(CLEAN)[:-30], "damaged archive"),
+    "not gzip": ("geo_events.jsonl.gz", CLEAN, "damaged archive"),
+    "unknown stream": ("mouse_events.jsonl", CLEAN, "unknown stream"),
+    "unknown kind": ("geo_events.jsonl.bz2", CLEAN, "unknown kind of file"),
+}
+
+
+@pytest.mark.parametrize("fault", REFUSED)
+def test_a_refused_file_leaves_nothing_and_the_others_load(warehouse, put, fault):
+    name, content, cause = REFUSED[fault]
+    (refusal,) = put({f"bad/{name}": content, "good/geo_events.jsonl": CLEAN}).refusals
+
+    assert f"bad/{name}" in refusal and cause in refusal
+    assert (landed(warehouse), warehouse.scratch_tables()) == (LINES, [])
+
+
+def test_a_refusal_exits_with_2(warehouse, tmp_path):
+    assert "no event file" in warehouse.run("load", tmp_path, code=2).stderr
+    assert "no such file" in warehouse.run("load", tmp_path / "gone", code=2).stderr
+
+
+def test_an_endless_line_is_cut_and_its_neighbours_are_whole(warehouse, put):
+    put({"geo_events.jsonl": CLEAN + b"x" * 40 * 2**20 + b"\n" + CLEAN})
+    lengths = landed(warehouse, "length(raw)")
+
+    assert lengths[:3] == lengths[4:] == [len(line) for line in LINES]
+    assert 16 * 2**20 <= lengths[3] <= 18 * 2**20
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["ArrowStream", "insert into .{0,9}stg.{1,3}loaded_files", "attach partition", "drop table"],
+)
+def test_a_killed_load_can_be_repeated(warehouse, tmp_path, statement):
+    for stream in ("geo", "device"):
+        (tmp_path / f"{stream}_events.jsonl").write_bytes(CLEAN)
+    with Tripwire(warehouse.server) as wire:
+        loading = warehouse.start("load", tmp_path, **wire.environment)
+        wire.arm(statement, loading.kill)
+        loading.communicate()
+        assert wire.tripped.is_set()
+    warehouse.run("load", tmp_path)
+
+    assert (landed(warehouse), warehouse.count("stg.device_raw")) == (LINES, 3)
+    assert warehouse.scratch_tables() == []
