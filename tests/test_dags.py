@@ -54,14 +54,13 @@ def parses(tmp_path_factory):
         "select count() as n from {{ ref('users') }}"
     )
     own = {"AIRFLOW_HOME": str(folder / "airflow"), "CLICKGATE_PROJECT": str(folder)}
-    own["AIRFLOW__COSMOS__CACHE_DIR"] = str(folder / "cache")
     found = []
     for _ in range(2):
         command = [sys.executable, "-c", DESCRIBE, ROOT / "dags", folder / "out.json"]
         subprocess.run(command, env=Warehouse(folder).environment | own, check=True)
         found.append(json.loads((folder / "out.json").read_text()))
     assert found[0]["errors"] == {}
-    return *found, json.loads(next(folder.glob("cache/manifest-*.json")).read_text())[
+    return *found, json.loads(next(folder.glob("airflow/clickgate/manifest-*.json")).read_text())[
         "nodes"
     ].values()
 

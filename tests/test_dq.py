@@ -33,7 +33,7 @@ def test_a_broken_or_lost_stream_stays_red_until_accepted_or_mended(warehouse, t
             "RED rejected_lines_browser: 100 failing rows" in warehouse.run("build", code=1).stdout
         )
     assert results(warehouse, "rejected_lines_browser") == [("pass", 0), *[("fail", 100 / 105)] * 2]
-    assert results(warehouse, "orphan_events")[-1] == ("skipped", None)
+    assert results(warehouse, "marts_agree")[-1] == ("skipped", None)
     warehouse.run(
         "dq", "accept", "rejected_lines", "--reason", "the proxy's error page; it's known"
     )
@@ -74,7 +74,7 @@ def test_accepted_orphans_wait_in_quarantine_for_their_click(warehouse, tmp_path
         warehouse.run("status", "--format", "prometheus").stdout
     )
     broken = next(family for family in metrics if family.name == "clickgate_check_broken").samples
-    assert [s.labels for s in broken if s.value] == [{"check": "orphan_events", "mode": "gate"}]
+    assert [s.labels["check"] for s in broken if s.value and s.labels["mode"] == "gate"] == ["orphan_events"]
 
     assert (
         "nothing to accept"

@@ -1,5 +1,6 @@
 """The sample world, and the figures that show it at a glance."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from clickhouse_connect.driver import Client
@@ -29,13 +30,14 @@ def sample_world() -> "World":
     return plan_world(SAMPLE_EVENTS, SAMPLE_DAYS, SAMPLE_SEED)
 
 
-def refuse_real_data(client: Client) -> None:
+def refuse_real_data(client: Client, topics: Sequence[str] = ()) -> None:
     """STG is append-only, so sample events must never get in among real ones."""
     for stream in STREAMS:
         others = client.query(
             f"select origin from {database('stg')}.{stream}_raw "
-            f"where origin not like '%/{SAMPLE_FOLDER}/%' and origin != 'inserted into dds.event' "
-            "limit 1"
+            f"where origin not like '%/{SAMPLE_FOLDER}/%' "
+            "and origin not in {own:Array(String)} limit 1",
+            {"own": ["inserted into dds.event", *topics]},
         ).result_rows
         if others:
             raise Refused(

@@ -15,6 +15,7 @@ _RAW = """(
     origin_partition Nullable(Int32) comment 'Partition of the topic',
     origin_position UInt64 default rowNumberInAllBlocks() codec(Delta, LZ4)
         comment 'Line number in the file, or offset in the partition',
+    broker_at Nullable(DateTime64(3, 'UTC')) comment 'The timestamp of the message',
     landed_at DateTime64(6, 'UTC') default nowInBlock64(6) comment 'When the batch landed'
 ) engine = MergeTree partition by toDate(landed_at) order by (landed_at, origin_position)"""
 

@@ -22,6 +22,8 @@ sources:
             description: "{{ doc('origin_partition') }}"
           - name: origin_position
             description: "{{ doc('origin_position') }}"
+          - name: broker_at
+            description: The message's timestamp at the broker. NULL for a file.
           - name: landed_at
             description: "{{ doc('landed_at') }}"
       - name: location_raw

@@ -28,7 +28,7 @@ def run_id(context: Context) -> str:
 class DbtNodes(DbtBuildLocalOperator):
     """`dbt build` of exactly the named nodes."""
 
-    def __init__(self, node_names: Sequence[str], **kwargs: Any) -> None:
+    def __init__(self, *, node_names: Sequence[str], **kwargs: Any) -> None:
         root = project.root()
         own = {
             "project_dir": str(root / "dbt_project"),
@@ -87,8 +87,8 @@ class BuildLayer(DbtNodes):
 
 
 class Model(DbtNodes):
-    def __init__(self, node_name: str, layer_task_id: str, **kwargs: Any) -> None:
-        super().__init__([node_name], **kwargs)
+    def __init__(self, *, node_name: str, layer_task_id: str, **kwargs: Any) -> None:
+        super().__init__(node_names=[node_name], **kwargs)
         self.node_name = node_name
         self.layer_task_id = layer_task_id
 
@@ -110,8 +110,8 @@ class Model(DbtNodes):
 class Checks(DbtNodes):
     """dbt tests. They are not retried: the same rows would give the same answer."""
 
-    def __init__(self, node_names: Sequence[str], blocks: bool, **kwargs: Any) -> None:
-        super().__init__(node_names, **kwargs | {"retries": 0})
+    def __init__(self, *, node_names: Sequence[str], blocks: bool, **kwargs: Any) -> None:
+        super().__init__(node_names=node_names, **kwargs | {"retries": 0})
         self.blocks = blocks
 
     def execute(self, context: Context, **kwargs: Any) -> None:

@@ -45,6 +45,7 @@ class DQRunner(BaseOperator):
 
     def __init__(
         self,
+        *,
         group: str,
         date: DateLike = None,
         runtime_params: Mapping[str, Any] | None = None,
@@ -146,6 +147,7 @@ class DQStatus(BaseOperator):
 
     def __init__(
         self,
+        *,
         group: str,
         date: DateLike = None,
         date_from: DateLike = None,

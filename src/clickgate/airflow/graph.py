@@ -40,23 +40,23 @@ def render_dbt(dag: DAG) -> Stages:
     ods = {key: node for key, node in built.items() if key not in later}
     dds = {key: node for key, node in later.items() if key not in marts}
 
-    on_marts = [test.resource_name for test in tests if marts.keys() & test.depends_on]
+    on_marts = [_test_name(test) for test in tests if marts.keys() & test.depends_on]
     ods_measures = [
-        test.resource_name
+        _test_name(test)
         for test in tests
         if not later.keys() & test.depends_on and test.config["severity"].lower() == "warn"
     ]
-    before_release = {test.resource_name for test in tests} - {*on_marts, *ods_measures}
+    before_release = {_test_name(test) for test in tests} - {*on_marts, *ods_measures}
     with TaskGroup("gate", dag=dag) as gate:
-        Checks([MAIN_GATE], blocks=True, task_id=MAIN_GATE)
-        Checks(sorted(before_release - {MAIN_GATE}), blocks=True, task_id="other_checks")
+        Checks(node_names=[MAIN_GATE], blocks=True, task_id=MAIN_GATE)
+        Checks(node_names=sorted(before_release - {MAIN_GATE}), blocks=True, task_id="other_checks")
     return Stages(
         ods=_layer(dag, "ods", ods),
-        ods_quality=Checks(ods_measures, blocks=False, task_id="ods_quality", dag=dag),
+        ods_quality=Checks(node_names=ods_measures, blocks=False, task_id="ods_quality", dag=dag),
         dds=_layer(dag, "dds", dds),
         gate=gate,
         dm=_layer(dag, "dm", marts),
-        dm_quality=Checks(on_marts, blocks=True, task_id="dm_quality", dag=dag),
+        dm_quality=Checks(node_names=on_marts, blocks=True, task_id="dm_quality", dag=dag),
     )
 
 
@@ -74,13 +74,16 @@ def _with_descendants(nodes: Nodes, schemas: set[str]) -> Nodes:
 def _layer(dag: DAG, name: str, nodes: Nodes) -> TaskGroup:
     group = TaskGroup(name, dag=dag)
     stored = [n.resource_name for n in nodes.values() if n.config["materialized"] != "ephemeral"]
-    build = BuildLayer(stored, task_id="dbt_build", task_group=group)
+    build = BuildLayer(node_names=stored, task_id="dbt_build", task_group=group)
 
     def model_task(node: DbtNode, **_: Any) -> BaseOperator:
         if node.resource_name not in stored:
             return EmptyOperator(task_id=node.resource_name, task_group=group)
         return Model(
-            node.resource_name, build.task_id, task_id=node.resource_name, task_group=group
+            node_name=node.resource_name,
+            layer_task_id=build.task_id,
+            task_id=node.resource_name,
+            task_group=group,
         )
 
     tasks = build_airflow_graph(
@@ -97,3 +100,8 @@ def _layer(dag: DAG, name: str, nodes: Nodes) -> TaskGroup:
     )
     build >> [task for task in tasks.values() if not task.upstream_task_ids]
     return group
+
+
+def _test_name(test: DbtNode) -> str:
+    """Without the hash that a generic test's id ends in."""
+    return test.unique_id.split(".")[2]

@@ -7,7 +7,6 @@ import subprocess
 from importlib.metadata import version
 from pathlib import Path
 
-from airflow.sdk import conf
 from cosmos import ExecutionConfig, LoadMode, ProjectConfig, RenderConfig
 from cosmos.dbt.graph import DbtGraph, DbtNode
 from filelock import FileLock
@@ -17,13 +16,7 @@ from clickgate import project, settings
 
 def local_folder() -> Path:
     """A cache on this machine. No task needs what another one left here."""
-    return Path(
-        str(conf.get("cosmos", "cache_dir", fallback=None) or _airflow_home() / "clickgate")
-    )
-
-
-def _airflow_home() -> Path:
-    return Path(os.environ.get("AIRFLOW_HOME") or "~/airflow").expanduser()
+    return Path(os.environ.get("AIRFLOW_HOME") or "~/airflow").expanduser() / "clickgate"
 
 
 def dbt_nodes() -> dict[str, DbtNode]:

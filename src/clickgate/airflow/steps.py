@@ -1,6 +1,7 @@
 """The plain Python tasks of the DAGs."""
 
 import tempfile
+from collections.abc import Sequence
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -20,6 +21,13 @@ def _require_schema(warehouse: Client) -> None:
         raise AirflowFailException(f"Missing tables: {', '.join(missing)}. Run the DAG ddl_init.")
     if (found := schema.stored_version(warehouse)) != schema.FORMAT_VERSION:
         raise AirflowFailException(f"The format version is {found}, not {schema.FORMAT_VERSION}.")
+
+
+def refuse_real_data(warehouse: Client, topics: Sequence[str] = ()) -> None:
+    try:
+        demo.refuse_real_data(warehouse, topics)
+    except Refused as refusal:
+        raise AirflowFailException(str(refusal)) from refusal
 
 
 @task
@@ -65,10 +73,7 @@ def load_sample_days(first: int, count: int) -> int:
 
     warehouse = client()
     schema.ensure(warehouse)
-    try:
-        demo.refuse_real_data(warehouse)
-    except Refused as refusal:
-        raise AirflowFailException(str(refusal)) from refusal
+    refuse_real_data(warehouse)
     world = demo.sample_world()
     while len(world.events_by_day) < first + count:
         world.add_day()

@@ -5,7 +5,7 @@ import sys
 import typer
 from clickhouse_connect.driver.exceptions import ClickHouseError
 
-from clickgate.cli import data, dq, services
+from clickgate.cli import data, dq, kafka, services
 from clickgate.errors import ClickgateError
 from clickgate.terminal import say
 
@@ -18,6 +18,7 @@ app = typer.Typer(
 app.add_typer(data.app)
 app.add_typer(services.app)
 app.add_typer(dq.app, name="dq")
+app.add_typer(kafka.app, name="kafka")
 
 
 def main() -> None:

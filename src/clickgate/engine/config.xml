@@ -7,4 +7,11 @@
     <database_atomic_delay_before_drop_table_sec>5</database_atomic_delay_before_drop_table_sec>
     <max_table_size_to_drop>0</max_table_size_to_drop>
     <mark_cache_size>268435456</mark_cache_size>
+    <background_message_broker_schedule_pool_size>8</background_message_broker_schedule_pool_size>
+    <kafka>
+        <!-- After a crash, the group waits this long for the dead engine's consumers. -->
+        <session_timeout_ms>10000</session_timeout_ms>
+        <!-- So that a topic which is created later, or again, is noticed soon. -->
+        <topic_metadata_refresh_interval_ms>3000</topic_metadata_refresh_interval_ms>
+    </kafka>
 </clickhouse>

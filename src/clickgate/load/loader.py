@@ -92,7 +92,7 @@ def _send(
         with source.open(on_position) as read:
             yield from lines.whole_lines(read)
 
-    first_line = _probe(source, blocks())
+    first_line = probe(source, blocks())
     if first_line is None:
         return None
     first_line_hash = xxhash.xxh3_128_hexdigest(first_line)
@@ -117,7 +117,7 @@ def _send(
     )
 
 
-def _probe(source: Source, blocks: Iterator[bytes]) -> bytes | None:
+def probe(source: Source, blocks: Iterator[bytes]) -> bytes | None:
     """The first line, or None if there is none. Refuses a file that is not JSON Lines."""
     seen: list[bytes] = []
     for block in blocks:

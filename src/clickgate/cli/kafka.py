@@ -1,0 +1,53 @@
+"""`clickgate kafka …`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clickgate import warehouse
+from clickgate.errors import Refused
+from clickgate.kafka import consumers
+from clickgate.kafka.broker import Broker
+from clickgate.terminal import results, say
+
+app = typer.Typer(
+    help="Stream from, or send files to, KAFKA_BOOTSTRAP_SERVERS.", no_args_is_help=True
+)
+
+
+@app.command()
+def connect() -> None:
+    """Have ClickHouse land the four topics in STG, from now on and across restarts."""
+    broker = Broker.from_environment()
+    broker.check()
+    consumers.connect(warehouse.connect(), broker)
+    say(f"Reading {', '.join(broker.topics.values())}. `clickgate status` shows the lag.")
+
+
+@app.command()
+def disconnect() -> None:
+    """Stop reading. What has landed stays, and a later connect goes on from there."""
+    consumers.disconnect(warehouse.connect())
+    say("Disconnected from Kafka.")
+
+
+@app.command()
+def produce(
+    paths: Annotated[list[Path], typer.Argument(help="Files or folders.")],
+    limit: Annotated[int, typer.Option(min=0, help="Lines per stream. 0 means all.")] = 0,
+) -> None:
+    """Send event files to their topics, a message per line."""
+    from clickgate.kafka import producer
+    from clickgate.load.sources import find_sources
+
+    broker = Broker.from_environment()
+    sources, refusals = find_sources(paths)
+    if refusals:
+        raise Refused("\n".join(f"Refused {refusal}" for refusal in refusals))
+    producer.check_readable(sources)
+    broker.check()
+    for stream, topic in reversed(broker.topics.items()):
+        if own := [source for source in sources if source.stream == stream]:
+            delivery = producer.produce(broker, topic, producer.lines_of(own), limit)
+            results.print(f"{topic}: {delivery.messages:,} delivered")

@@ -1,0 +1,1 @@
+"""Streams from Kafka into STG, and sends files to Kafka."""

@@ -1,0 +1,85 @@
+"""Sends the lines of event files to their topics, and checks that each one arrived."""
+
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from confluent_kafka import KafkaError, KafkaException, Message, Producer
+
+from clickgate.errors import ClickgateError
+from clickgate.kafka.broker import Broker
+from clickgate.load.lines import whole_lines
+from clickgate.load.loader import probe
+from clickgate.load.sources import Source
+
+DELIVERY_TIMEOUT_S = 120
+
+
+@dataclass
+class Delivery:
+    """What the broker acknowledged for one topic."""
+
+    topic: str
+    messages: int = 0
+    # The first and last offset in each partition.
+    offsets: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
+    failures: list[str] = field(default_factory=list)
+
+    def record(self, error: KafkaError | None, message: Message) -> None:
+        if error:
+            self.failures.append(error.str())
+            return
+        self.messages += 1
+        self.offsets[message.partition() or 0][1:] = [message.offset() or 0]
+
+
+def lines_of(sources: Sequence[Source]) -> Iterator[bytes]:
+    for source in sources:
+        with source.open(lambda _: None) as read:
+            for block in whole_lines(read):
+                yield from (line.rstrip(b"\r\n") for line in io.BytesIO(block) if line.strip())
+
+
+def check_readable(sources: Sequence[Source]) -> None:
+    """Before anything is sent, because a message cannot be taken back."""
+    for source in sources:
+        with source.open(lambda _: None) as read:
+            blocks = whole_lines(read)
+            probe(source, blocks)
+            for _ in blocks:
+                pass
+
+
+def produce(broker: Broker, topic: str, lines: Iterable[bytes], limit: int = 0) -> Delivery:
+    """A `limit` of 0 sends every line."""
+    options = {
+        "enable.idempotence": True,
+        "compression.type": "lz4",
+        "linger.ms": 20,
+        "delivery.timeout.ms": DELIVERY_TIMEOUT_S * 1000,
+        # Past ODS's own limit, so that it is the broker which decides.
+        "message.max.bytes": 32 * 2**20,
+    }
+    producer = Producer(broker.client_options() | options)
+    delivery = Delivery(topic)
+    for line in islice(lines, limit or None):
+        while not delivery.failures:
+            try:
+                # One key, so one partition: a correction must land after the line that it corrects.
+                producer.produce(topic, line, key=b"clickgate", on_delivery=delivery.record)
+                break
+            except BufferError:
+                producer.poll(0.1)
+            except KafkaException as error:
+                delivery.failures.append(error.args[0].str())
+        if delivery.failures:
+            break
+    producer.flush()
+    if delivery.failures:
+        raise ClickgateError(
+            f"{topic}: {delivery.messages:,} messages were delivered, and then not all: "
+            f"{delivery.failures[0]}. Sending again is safe."
+        )
+    return delivery

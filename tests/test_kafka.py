@@ -1,0 +1,160 @@
+import os
+import subprocess
+import threading
+import time
+
+import pytest
+from confluent_kafka import ConsumerGroupTopicPartitions, TopicPartition
+
+from clickgate.generate import create_world
+from clickgate.kafka.consumers import consumers
+from clickgate.settings import STREAMS
+from tests.support.airflow import wait_for
+from tests.support.kafka import kafka_topics, needs_real_broker
+from tests.support.lines import Batch
+from tests.support.oracle import assert_marts_are_right
+
+RESTART_BROKER = os.environ.get("CLICKGATE_TEST_RESTART_KAFKA")
+
+
+@pytest.fixture
+def kafka():
+    with kafka_topics() as topics:
+        yield topics
+
+
+def lines_of(folder):
+    return {
+        stream: [
+            line
+            for file in sorted(folder.rglob(f"{stream}_events.jsonl"))
+            for line in file.read_text().splitlines()
+            if line
+        ]
+        for stream in STREAMS
+    }
+
+
+def await_landing(warehouse, lines_by_stream):
+    def has_landed():
+        return all(
+            set(lines)
+            <= {raw for (raw,) in warehouse.rows(f"select distinct raw from stg.{s}_raw")}
+            for s, lines in lines_by_stream.items()
+        )
+
+    wait_for(has_landed, 180)
+
+
+def test_files_sent_through_kafka_give_the_right_marts(warehouse, kafka, tmp_path):
+    create_world(tmp_path, events=1500, days=3, is_dirty=True)
+    warehouse.run("kafka", "connect", **kafka.environment)
+    kafka.send({"geo": [b"\xff\x00\n\n\x80", b"{"]})
+    limited = warehouse.run("kafka", "produce", tmp_path, "--limit", 7, **kafka.environment)
+    warehouse.run("kafka", "produce", tmp_path, **kafka.environment)
+    await_landing(warehouse, lines_of(tmp_path))
+    wait_for(lambda: f"{kafka.topics['browser']} 0," in warehouse.run("status").stdout, 60)
+    warehouse.run("kafka", "disconnect")
+    warehouse.run("build")
+
+    assert limited.stdout.count(": 7 delivered") == 4 and warehouse.tables("kafka") == []
+    assert_marts_are_right(warehouse, [tmp_path])
+    binary = (
+        "select origin, error_reason from ods.geo_by_click_errors where hex(raw) = 'FF000A0A80'"
+    )
+    assert warehouse.rows(binary) == [(kafka.topics["geo"], "invalid_utf8")]
+    assert warehouse.count("stg.geo_raw where broker_at is null or origin_partition is null") == 0
+
+
+def test_an_event_waits_for_its_click_until_the_grace_period_ends(warehouse, kafka):
+    ahead, behind = Batch(), Batch()
+    for number in range(120):
+        ahead.browser(number, number)
+        behind.device(number).geo(number).location(number)
+    ahead.event("never", "never")
+    warehouse.run("kafka", "connect", **kafka.environment)
+    kafka.send(ahead.lines)
+    await_landing(warehouse, ahead.lines)
+    warehouse.run("build")
+    assert "waiting for their click: 121" in warehouse.run("status").stdout
+    assert warehouse.count("dds.event") == 0
+
+    locations = {"location": behind.lines.pop("location")}
+    kafka.send(behind.lines)
+    await_landing(warehouse, behind.lines)
+    warehouse.run("build")
+    assert (warehouse.count("dm.events"), warehouse.count("dds.event_waiting")) == (120, 1)
+
+    # The events were published while they waited for their locations, and are judged even so.
+    red = warehouse.run("build", "--vars", "{grace_period_minutes: 0.02}", code=1).stdout
+    assert "RED orphan_events: 1 failing row;" in red and "RED missing_location: 120" in red
+
+    late = Batch().geo("never").lines | locations
+    kafka.send(late)
+    await_landing(warehouse, late)
+    warehouse.run("build", "--vars", "{grace_period_minutes: 0.02}")
+    assert warehouse.count("dm.events where page_url_path = '/home'") == 121
+
+
+def test_a_broker_that_is_gone_never_stops_the_engine(own_engine, kafka):
+    gone = kafka.environment | {"KAFKA_BOOTSTRAP_SERVERS_FOR_CLICKHOUSE": "127.0.0.1:1"}
+    own_engine.run("kafka", "connect", **gone)
+    own_engine.kill_engine()
+    own_engine.run("up")
+
+    wait_for(lambda: "Kafka error on" in own_engine.run("status").stdout, 60)
+    own_engine.run("down")
+    assert own_engine.run("sql", "select count() from stg.geo_raw").stdout == "0\n"
+
+
+@needs_real_broker
+def test_no_event_is_lost_or_doubled_by_crashes_and_replays(own_engine, kafka, tmp_path):
+    warehouse = own_engine
+    create_world(tmp_path, events=3000, days=2)
+    lines = lines_of(tmp_path)
+    warehouse.run("kafka", "connect", **kafka.environment)
+
+    def part(start, end):
+        return {stream: own[start:end] for stream, own in lines.items()}
+
+    def trickle():
+        for start in range(0, 2000, 40):
+            kafka.send(part(start, start + 40))
+            time.sleep(0.7)
+
+    producer = threading.Thread(target=trickle)
+    producer.start()
+    wait_for(lambda: warehouse.count("stg.browser_raw"))
+    doomed = warehouse.start("build")
+    wait_for(lambda: warehouse.tables("ods"))
+    warehouse.kill_engine()
+    doomed.communicate()
+    building = warehouse.start("build")
+    if RESTART_BROKER:
+        subprocess.run(RESTART_BROKER, shell=True, check=True)
+    producer.join()
+    assert building.communicate() and building.returncode == 0
+    await_landing(warehouse, part(0, 2000))
+
+    # Created again under a live consumer, and filled past the offset that it had reached.
+    topic = kafka.topics["browser"]
+    kafka.admin.delete_topics([topic])[topic].result()
+    kafka.create(topic)
+    kafka.send({"browser": lines["browser"][::-1]})
+    kafka.send({stream: own for stream, own in part(2000, None).items() if stream != "browser"})
+    await_landing(warehouse, lines)
+
+    (geo,) = (c for c in consumers(warehouse.client) if c.topic == kafka.topics["geo"])
+    warehouse.run("kafka", "disconnect")
+    landed = warehouse.count("stg.geo_raw")
+    rewind = [
+        ConsumerGroupTopicPartitions(geo.group, [TopicPartition(geo.topic, p, 0) for p in (0, 1)])
+    ]
+    wait_for(
+        lambda: not kafka.admin.alter_consumer_group_offsets(rewind)[geo.group].exception(), 60
+    )
+    warehouse.run("kafka", "connect", **kafka.environment)
+    wait_for(lambda: warehouse.count("stg.geo_raw") >= landed + 3000, 120)
+
+    warehouse.run("build")
+    assert_marts_are_right(warehouse, [tmp_path])
