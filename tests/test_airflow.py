@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from tests.support.airflow import Webhook, running_airflow, wait_for
+from tests.support.kafka import REAL_BROKER, kafka_topics
 from tests.support.lines import INSERT_ORPHAN, ORPHAN_CLICK
 from tests.support.oracle import assert_marts_are_right
 from tests.support.warehouse import ROOT
@@ -24,17 +25,22 @@ def webhook():
 
 
 @pytest.fixture(scope="module")
-def airflow(module_warehouse, webhook, tmp_path_factory, airflow_database):
+def kafka():
+    with kafka_topics() as topics:
+        yield topics
+
+
+@pytest.fixture(scope="module")
+def airflow(module_warehouse, webhook, kafka, tmp_path_factory, airflow_database):
     dags = tmp_path_factory.mktemp("dags")
     for file in [*(ROOT / "dags").glob("*.py"), Path(__file__).parent / "dags" / "operators.py"]:
         shutil.copy(file, dags)
-    environment = webhook.environment | airflow_database
+    environment = webhook.environment | kafka.environment | airflow_database
     environment["AIRFLOW__CORE__DAGS_FOLDER"] = dags
     environment["AIRFLOW__CLICKGATE__DQ_LOG_URL"] = (
         "https://logs.invalid/{run_id}?{time_from}&{time_to}"
     )
     with running_airflow(module_warehouse, **environment) as running:
-        running.environment = environment
         yield running
 
 
@@ -156,3 +162,17 @@ def test_the_monitor_speaks_only_when_something_changes(airflow, webhook):
     run = airflow.call("dags/data_quality_monitor/dagRuns")["dag_runs"][0]["dag_run_id"]
     airflow.clear(f"dags/data_quality_monitor/dagRuns/{run}", ["report_changes"])
     assert webhook.take() == []
+
+
+def test_kafka_load(airflow, module_warehouse, kafka):
+    streamed = f"stg.geo_raw where origin = '{kafka.topics['geo']}'"
+    airflow.assert_green(airflow.trigger("kafka_load"))
+    assert module_warehouse.count(streamed) == 50
+
+    # The built-in cluster cannot delete a topic.
+    if REAL_BROKER:
+        airflow.assert_green(airflow.trigger("kafka_load", limit=80, reset_topics=True))
+        assert module_warehouse.count(streamed) == 130
+        assert module_warehouse.count(f"{streamed} and origin_position = 0") == 2
+    assert module_warehouse.count("ods.browser_line") == module_warehouse.count("stg.browser_raw")
+    module_warehouse.run("kafka", "disconnect")

@@ -37,7 +37,7 @@ class DbtNodes(DbtBuildLocalOperator):
             ),
             "select": " ".join(node_names),
             "indirect_selection": "empty",
-            "dbt_cmd_flags": ["--no-populate-cache", "--no-write-json"],
+            "dbt_cmd_flags": ["--no-populate-cache"],
             "invocation_mode": InvocationMode.DBT_RUNNER,
             "cache_dir": local_folder(),
             "install_deps": False,
