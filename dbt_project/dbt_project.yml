@@ -24,6 +24,9 @@ vars:
   reference_weeks: 4
   max_source_age_minutes: 120
 
+  # Raw lines are dropped this many days after they landed, once released. 0 keeps them for ever.
+  stg_retention_days: 0
+
   # Rows per query when a model is built in slices. Memory grows with it.
   slice_rows: 1000000
   # How long a build waits for another one before it is refused.

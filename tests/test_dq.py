@@ -30,7 +30,8 @@ def test_a_broken_or_lost_stream_stays_red_until_accepted_or_mended(warehouse, t
     warehouse.run("load", broken.write(tmp_path))
     for _ in range(2):
         assert (
-            "RED rejected_lines_browser: 100 failing rows" in warehouse.run("build", code=1).stdout
+            "RED rejected_lines_browser: 100 failing rows; value 0.9524, breaks at > 0.05."
+            in warehouse.run("build", code=1).stdout
         )
     assert results(warehouse, "rejected_lines_browser") == [("pass", 0), *[("fail", 100 / 105)] * 2]
     assert results(warehouse, "marts_agree")[-1] == ("skipped", None)
@@ -74,7 +75,9 @@ def test_accepted_orphans_wait_in_quarantine_for_their_click(warehouse, tmp_path
         warehouse.run("status", "--format", "prometheus").stdout
     )
     broken = next(family for family in metrics if family.name == "clickgate_check_broken").samples
-    assert [s.labels["check"] for s in broken if s.value and s.labels["mode"] == "gate"] == ["orphan_events"]
+    assert [s.labels["check"] for s in broken if s.value and s.labels["mode"] == "gate"] == [
+        "orphan_events"
+    ]
 
     assert (
         "nothing to accept"

@@ -96,6 +96,24 @@ def test_an_event_waits_for_its_click_until_the_grace_period_ends(warehouse, kaf
     assert warehouse.count("dm.events where page_url_path = '/home'") == 121
 
 
+def test_a_topic_of_flat_records_takes_a_mapping(warehouse, kafka):
+    topic = kafka.topics["geo"]
+    warehouse.run("kafka", "connect", "--topic", topic, "--mapping", "segment", **kafka.environment)
+    kafka.send(
+        {"geo": [b"\xff", '{"type": "page", "anonymousId": "a", "timestamp": "2025-01-01 10:00"}']}
+    )
+    wait_for(
+        lambda: warehouse.count("stg.browser_raw") == 2 and warehouse.count("stg.device_raw"), 60
+    )
+
+    assert (
+        warehouse.count("stg.browser_raw where JSONExtractString(raw, 'event_type') = 'pageview'")
+        == 1
+    )
+    places = "select landed_at, origin_partition, origin_position from stg.{}_raw order by all"
+    assert warehouse.rows(places.format("record")) == warehouse.rows(places.format("browser"))
+
+
 def test_a_broker_that_is_gone_never_stops_the_engine(own_engine, kafka):
     gone = kafka.environment | {"KAFKA_BOOTSTRAP_SERVERS_FOR_CLICKHOUSE": "127.0.0.1:1"}
     own_engine.run("kafka", "connect", **gone)
@@ -142,6 +160,7 @@ def test_no_event_is_lost_or_doubled_by_crashes_and_replays(own_engine, kafka, t
     kafka.create(topic)
     kafka.send({"browser": lines["browser"][::-1]})
     kafka.send({stream: own for stream, own in part(2000, None).items() if stream != "browser"})
+    assert "was created again" in warehouse.run("build", code=None).stderr
     await_landing(warehouse, lines)
 
     (geo,) = (c for c in consumers(warehouse.client) if c.topic == kafka.topics["geo"])

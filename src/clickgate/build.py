@@ -4,10 +4,11 @@ from typing import Any
 
 from clickhouse_connect.driver import Client
 
-from clickgate.dbt_runner import run_dbt
+from clickgate.dbt_runner import NodeResult, run_dbt
 from clickgate.dq.results import explain, latest_results
 from clickgate.errors import ClickgateError, GateRed, Refused
-from clickgate.settings import Server
+from clickgate.kafka.consumers import follow_recreated_topics
+from clickgate.settings import Server, database
 from clickgate.terminal import results, say
 
 
@@ -17,9 +18,25 @@ def build(
     full_refresh: bool = False,
     variables: dict[str, Any] | None = None,
 ) -> None:
+    follow_recreated_topics(client)
     # Unit tests check the SQL, not the data. The project's materializations use no cache.
     arguments = ["build", "--exclude-resource-type", "unit_test", "--no-populate-cache"]
-    nodes = run_dbt(server, arguments + ["--full-refresh"] * full_refresh, variables)
+    if full_refresh and client.command(f"select count() from {database('stg')}.expired_days"):
+        raise Refused(
+            "A full refresh would lose history: raw lines have expired from STG (stg_retention_days). "
+            "This rebuilds all that can be: "
+            "clickgate dbt run --full-refresh --select +event --exclude tag:reads_stg && clickgate build"
+        )
+    _report(client, run_dbt(server, arguments + ["--full-refresh"] * full_refresh, variables))
+    say("Green: the marts are up to date.", "green")
+
+
+def rebuild_mart_totals(server: Server, client: Client) -> None:
+    """The marts that read only other marts, which a red gate does not hold back."""
+    _report(client, run_dbt(server, ["run", "--select", "events+", "--exclude", "events"]))
+
+
+def _report(client: Client, nodes: list[NodeResult]) -> None:
     errors = [node for node in nodes if node.status == "error"]
     red = {node.name for node in nodes if node.status == "fail"}
     warned = {node.name for node in nodes if node.status == "warn"}
@@ -34,7 +51,6 @@ def build(
         raise (Refused if is_input else ClickgateError)(f"The build failed.\n{causes}")
     if red:
         raise GateRed(f"Red: {', '.join(sorted(red))}. The marts keep the last data that passed.")
-    say("Green: the marts are up to date.", "green")
 
 
 def _cause(message: str) -> str:

@@ -20,7 +20,7 @@ class NodeResult:
     kind: str
     status: str
     message: str
-    description: str
+    compiled_code: str
 
 
 def run_dbt(
@@ -38,13 +38,12 @@ def run_dbt(
         outcome = dbtRunner().invoke(list(arguments))
     if outcome.exception:
         raise ClickgateError(f"dbt could not run: {outcome.exception}")
-    return [
-        NodeResult(
-            result.node.name,
-            str(result.node.resource_type),
-            str(result.status),
-            result.message or "",
-            result.node.description,
-        )
-        for result in getattr(outcome.result, "results", [])
-    ]
+    return [_node_result(result) for result in getattr(outcome.result, "results", [])]
+
+
+def _node_result(result: Any) -> NodeResult:
+    node = result.node
+    compiled_code = getattr(node, "compiled_code", None) or ""
+    return NodeResult(
+        node.name, str(node.resource_type), str(result.status), result.message or "", compiled_code
+    )

@@ -19,6 +19,11 @@ def root() -> Path:
         return Path(named).expanduser().resolve()
     if (Path.cwd() / MARKER).is_file():
         return Path.cwd()
+    return shipped_root()
+
+
+def shipped_root() -> Path:
+    """Inside an installed package, or the checkout."""
     bundled = _PACKAGE / "bundled"
     return bundled if bundled.is_dir() else _PACKAGE.parents[1]
 

@@ -16,11 +16,27 @@ _RAW = """(
     origin_position UInt64 default rowNumberInAllBlocks() codec(Delta, LZ4)
         comment 'Line number in the file, or offset in the partition',
     broker_at Nullable(DateTime64(3, 'UTC')) comment 'The timestamp of the message',
+    mapping LowCardinality(String) comment 'The mapping of a flat record and of its lines',
     landed_at DateTime64(6, 'UTC') default nowInBlock64(6) comment 'When the batch landed'
 ) engine = MergeTree partition by toDate(landed_at) order by (landed_at, origin_position)"""
 
 _TABLES = {
-    **{("stg", f"{stream}_raw"): _RAW for stream in STREAMS},
+    **{("stg", f"{stream}_raw"): _RAW for stream in (*STREAMS, "record")},
+    ("stg", "mappings"): """(
+        name String,
+        definition String,
+        applied_at DateTime64(6, 'UTC') default now64(6)
+    ) engine = MergeTree order by (name, applied_at)""",
+    ("stg", "kafka_topics"): "(topic String, topic_id String) engine = MergeTree order by topic",
+    ("stg", "erased_keys"): "(key FixedString(16)) engine = ReplacingMergeTree order by key",
+    ("stg", "expired_days"): "(day Date) engine = ReplacingMergeTree order by day",
+    ("dq", "erasures"): """(
+        erased_at DateTime64(6, 'UTC') default now64(6),
+        erased_by String,
+        subject_hash String,
+        clicks UInt64,
+        events UInt64
+    ) engine = MergeTree order by erased_at""",
     ("stg", "loaded_files"): """(
         stream LowCardinality(String),
         origin String,

@@ -6,7 +6,7 @@ from datetime import datetime
 from clickhouse_connect.driver import Client
 
 from clickgate.dq.results import CheckResult, explain, latest_results
-from clickgate.kafka import consumers
+from clickgate.kafka import health
 from clickgate.settings import STREAMS, database
 from clickgate.warehouse import has_table
 
@@ -70,7 +70,7 @@ def as_text(client: Client, snapshot: Snapshot) -> str:
     lines = [
         f"Landed lines: {per_stream(snapshot.landed)}",
         f"Waiting for a build: {per_stream(snapshot.unprocessed)}",
-        *consumers.describe(client),
+        *health.describe(client),
         f"Events waiting for their click: {snapshot.waiting_events:,}",
         f"Events in quarantine: {snapshot.quarantined_events:,}",
         f"Last run: dbt {run[0]}, {run[1]}, at {run[2]:%Y-%m-%d %H:%M:%S} UTC"

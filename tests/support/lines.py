@@ -29,7 +29,11 @@ class Batch:
         return self
 
     def browser(self, event, click, at="2025-01-01 10:00:00", **fields):
-        record = {"event_id": uid(event), "click_id": click and uid(click), "event_timestamp": at}
+        record = {
+            "event_id": uid(event),
+            "click_id": None if click is None else uid(click),
+            "event_timestamp": at,
+        }
         return self.add("browser", record | {"event_type": "pageview"} | fields)
 
     def location(self, event, page="/home", **fields):

@@ -29,8 +29,18 @@
 {%- endmacro %}
 
 
+{% macro revenue_text(properties) -%}
+    trimBoth(JSONExtract({{ properties }}, 'revenue', 'String'))
+{%- endmacro %}
+
+
+{# "1,234" may be one and a bit, or over a thousand, so it is neither. #}
 {% macro revenue_of(properties) -%}
-    toDecimal64OrNull(replaceOne(trimBoth(JSONExtract({{ properties }}, 'revenue', 'String')), ',', '.'), 4)
+    if(
+        match({{ revenue_text(properties) }}, '^-?[1-9]\\d{0,2},\\d{3}$|^\\D*$'),
+        null,
+        toDecimal64OrNull(replaceOne({{ revenue_text(properties) }}, ',', '.'), 4)
+    )
 {%- endmacro %}
 
 

@@ -15,7 +15,7 @@
 
 {% macro check_threshold(node) %}
     {% set rule = node.config.error_if if node.config.severity | lower == 'error' else node.config.warn_if %}
-    {{ return((node.config.meta or {}).get('threshold') or rule) }}
+    {{ return(render((node.config.meta or {}).get('threshold', '')) or rule) }}
 {% endmacro %}
 
 

@@ -38,6 +38,7 @@
     {% endset %}
     {% do run_statement(release) %}
     {% do publish_batches(upstream, checked_at | min) %}
+    {% do expire_raw_lines() %}
     {% do store_raw_result('main', message='released', code='OK', rows_affected=none) %}
     {{ return({'relations': [this.incorporate(type='table')]}) }}
 {% endmaterialization %}

@@ -5,6 +5,7 @@
     rebuild_by       the expression that groups rows which are rebuilt together
     is_volatile      the select reads the clock or a dq table: run it whole on every build
     keeps_inserts    rows inserted by hand stay until a full refresh
+    stream           it has a row for each STG line of this stream, and mends itself by their counts
 #}
 {% materialization exact_incremental, adapter='clickhouse' %}
     {% set target = this.incorporate(type='table') %}
@@ -24,6 +25,7 @@
     {% set plan = plan_build(target, own, read, parents, state) %}
 
     {% if plan.reason %}
+        {% if option('stream') %}{% do refuse_to_lose_history(plan.reason) %}{% endif %}
         {% do rebuild_table(target, parents, state, own is not none) %}
         {% set outcome = 'rebuilt: ' ~ plan.reason %}
     {% else %}
@@ -55,7 +57,7 @@
         {{ return({'reason': 'first build'}) }}
     {% elif own.state.definition != state.definition %}
         {{ return({'reason': 'its definition has changed'}) }}
-    {% elif own.version != own.state.history[-1] and not option('keeps_inserts') %}
+    {% elif own.version != own.state.history[-1] and not (option('keeps_inserts') or option('stream')) %}
         {{ return({'reason': 'it was changed by hand'}) }}
     {% elif option('is_volatile') %}
         {{ return({'key_queries': none}) }}

@@ -1,4 +1,4 @@
-{{ config(order_by='event_id', meta={'rebuild_by': 'landed_at', 'stream': 'browser'}) }}
+{{ config(tags=['reads_stg'], order_by='event_id', meta={'rebuild_by': 'landed_at', 'stream': 'browser'}) }}
 
 with
 
@@ -46,6 +46,8 @@ select
     {{ error_codes({
         'invalid_click_id': "click_id is null and click_id_text != ''",
         'invalid_properties': "properties is null and properties_text != ''",
+        'invalid_revenue': "properties is not null and " ~ revenue_text('properties_text') ~ " != '' and "
+            ~ revenue_of('properties_text') ~ ' is null',
     }) }} as parse_errors,
     {{ line_columns() }}
 from typed

@@ -24,6 +24,8 @@ sources:
             description: "{{ doc('origin_position') }}"
           - name: broker_at
             description: The message's timestamp at the broker. NULL for a file.
+          - name: mapping
+            description: The mapping that made the line from a row of `record_raw`, if any.
           - name: landed_at
             description: "{{ doc('landed_at') }}"
       - name: location_raw

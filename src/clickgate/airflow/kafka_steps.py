@@ -37,7 +37,7 @@ def prepare_topics() -> None:
 @task(map_index_template="{{ task.op_kwargs['stream'] }}", multiple_outputs=False)
 def produce(stream: str) -> dict[str, Any]:
     from clickgate.kafka import producer
-    from clickgate.load.sources import find_sources
+    from clickgate.load.discovery import find_sources
 
     params, broker = get_current_context()["params"], Broker.from_environment()
     started_at = client().command("select toString(now64(6, 'UTC'))")

@@ -13,6 +13,7 @@ from clickhouse_connect.driver import Client
 from clickgate import demo, schema
 from clickgate.airflow.defaults import client
 from clickgate.errors import Refused
+from clickgate.kafka.consumers import follow_recreated_topics
 from clickgate.settings import STREAMS, database
 
 
@@ -37,8 +38,9 @@ def create_schema() -> None:
 
 @task
 def precheck() -> None:
-    """The server answers, and the schema is there."""
+    """The server answers, the schema is there, and the Kafka tables read the present topics."""
     _require_schema(client())
+    follow_recreated_topics(client())
 
 
 @task.sensor(mode="reschedule", poke_interval=20, timeout=600)

@@ -5,7 +5,7 @@ import sys
 import typer
 from clickhouse_connect.driver.exceptions import ClickHouseError
 
-from clickgate.cli import data, dq, kafka, services
+from clickgate.cli import data, dq, kafka, maintenance, services
 from clickgate.errors import ClickgateError
 from clickgate.terminal import say
 
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.add_typer(data.app)
 app.add_typer(services.app)
+app.add_typer(maintenance.app)
 app.add_typer(dq.app, name="dq")
 app.add_typer(kafka.app, name="kafka")
 

@@ -15,6 +15,8 @@ from clickgate import demo as sample
 from clickgate import engine, settings, warehouse
 from clickgate.build import build as build_warehouse
 from clickgate.errors import Refused
+from clickgate.mapping import store
+from clickgate.mapping.definition import Mapping, read_mapping
 from clickgate.terminal import results, say
 
 app = typer.Typer()
@@ -38,23 +40,59 @@ def demo() -> None:
 
 
 @app.command()
-def load(paths: Annotated[list[Path], typer.Argument(help="Files or folders.")]) -> None:
+def load(
+    paths: Annotated[list[Path], typer.Argument(help="Files or folders.")],
+    mapping_name: Annotated[
+        str | None,
+        typer.Option("--mapping", help="For flat events: flat, snowplow, segment, or a YAML file."),
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what a sample would give, and load nothing.")
+    ] = False,
+) -> None:
     """Land event files in STG. Content that is already there adds nothing."""
-    _load(warehouse.connect(), paths)
+    mapping = read_mapping(mapping_name) if mapping_name else None
+    server = engine.server()
+    client = warehouse.connect(server)
+    if dry_run:
+        _preview(server, client, paths, mapping)
+        return
+    if mapping:
+        store.refuse_if_changed(client, mapping, str(mapping_name))
+    _load(client, paths, mapping)
 
 
-def _load(client: Client, paths: list[Path]) -> None:
+def _load(client: Client, paths: list[Path], mapping: Mapping | None = None) -> None:
     from clickgate.load import load as load_files
 
-    report = load_files(client, paths)
+    report = load_files(client, paths, mapping=mapping)
     per_stream = ", ".join(f"{stream} {report.lines[stream]:,}" for stream in settings.STREAMS)
+    landed = f"{report.lines.total():,} " + ("records" if mapping else f"lines ({per_stream})")
     results.print(
-        f"Landed {report.lines.total():,} lines ({per_stream}). Files: {report.files_loaded} loaded, "
+        f"Landed {landed}. Files: {report.files_loaded} loaded, "
         f"{report.files_with_nothing_new} with nothing new, {len(report.refusals)} refused.",
         soft_wrap=True,
     )
-    if report.refusals:
-        raise Refused("\n".join(f"Refused {refusal}" for refusal in report.refusals))
+    _raise_refusals(report.refusals)
+
+
+def _preview(
+    server: settings.Server, client: Client, paths: list[Path], mapping: Mapping | None
+) -> None:
+    from clickgate.load import preview
+    from clickgate.load.loader import trial_load
+
+    with trial_load(client, paths, mapping) as (scratch, report):
+        if report.files_loaded:
+            models = preview.parsing_models(server)
+            results.print(preview.describe_sample(client, models, scratch, mapping), soft_wrap=True)
+    say("This was a dry run: nothing was loaded.")
+    _raise_refusals(report.refusals)
+
+
+def _raise_refusals(refusals: list[str]) -> None:
+    if refusals:
+        raise Refused("\n".join(f"Refused {refusal}" for refusal in refusals))
 
 
 @app.command()

@@ -8,7 +8,9 @@ import typer
 from clickgate import warehouse
 from clickgate.errors import Refused
 from clickgate.kafka import consumers
-from clickgate.kafka.broker import Broker
+from clickgate.kafka.broker import Broker, check_topic_name
+from clickgate.mapping import store
+from clickgate.mapping.definition import read_mapping
 from clickgate.terminal import results, say
 
 app = typer.Typer(
@@ -17,12 +19,26 @@ app = typer.Typer(
 
 
 @app.command()
-def connect() -> None:
+def connect(
+    topic: Annotated[str | None, typer.Option(help="A topic of flat events, instead.")] = None,
+    mapping_name: Annotated[
+        str | None, typer.Option("--mapping", help="That topic's mapping.")
+    ] = None,
+) -> None:
     """Have ClickHouse land the four topics in STG, from now on and across restarts."""
+    if bool(topic) != bool(mapping_name):
+        raise Refused("--topic and --mapping go together.")
     broker = Broker.from_environment()
     broker.check()
-    consumers.connect(warehouse.connect(), broker)
-    say(f"Reading {', '.join(broker.topics.values())}. `clickgate status` shows the lag.")
+    client = warehouse.connect()
+    if topic and mapping_name:
+        check_topic_name(topic)
+        mapping = read_mapping(mapping_name)
+        store.refuse_if_changed(client, mapping, mapping_name)
+        consumers.connect_mapped(client, broker, topic, mapping)
+    else:
+        consumers.connect(client, broker)
+    say(f"Reading {topic or ', '.join(broker.topics.values())}. `clickgate status` shows the lag.")
 
 
 @app.command()
@@ -39,7 +55,7 @@ def produce(
 ) -> None:
     """Send event files to their topics, a message per line."""
     from clickgate.kafka import producer
-    from clickgate.load.sources import find_sources
+    from clickgate.load.discovery import find_sources
 
     broker = Broker.from_environment()
     sources, refusals = find_sources(paths)

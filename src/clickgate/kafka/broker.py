@@ -8,14 +8,20 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from confluent_kafka import ConsumerGroupTopicPartitions, KafkaError, KafkaException, TopicPartition
+from confluent_kafka import (
+    ConsumerGroupTopicPartitions,
+    KafkaError,
+    KafkaException,
+    TopicCollection,
+    TopicPartition,
+)
 from confluent_kafka.admin import AdminClient, OffsetSpec
 from confluent_kafka.cimpl import NewTopic
 
 from clickgate.errors import ClickgateError, Refused
 from clickgate.settings import STREAMS
 
-TIMEOUT_S = 10
+TIMEOUT_S = 8
 # librdkafka's name for each setting. ClickHouse's is the variable's own, in lower case.
 SECURITY = {
     "KAFKA_SECURITY_PROTOCOL": "security.protocol",
@@ -64,6 +70,16 @@ class Broker:
     def check(self) -> None:
         with self.admin() as admin:
             admin.list_topics(timeout=TIMEOUT_S)
+
+    def topic_ids(self, topics: Iterable[str]) -> dict[str, str]:
+        """For those that exist. A topic that is created again has a new id."""
+        with self.admin() as admin:
+            known = admin.list_topics(timeout=TIMEOUT_S).topics
+            existing = [topic for topic in topics if topic in known]
+            if not existing:
+                return {}
+            described = admin.describe_topics(TopicCollection(existing), request_timeout=TIMEOUT_S)
+            return {topic: str(answer.result().topic_id) for topic, answer in described.items()}
 
     def lag(self, group: str, topics: Iterable[str]) -> dict[str, int]:
         """Messages that the group has not committed, for each topic that exists."""

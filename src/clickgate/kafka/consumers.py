@@ -2,114 +2,145 @@
 
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
+from hashlib import sha256
 
 from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.binding import format_str
 
-from clickgate.errors import ClickgateError
+from clickgate.erasure.keys import is_erased_text
+from clickgate.errors import ClickgateError, Refused
 from clickgate.kafka.broker import Broker
-from clickgate.settings import database
+from clickgate.mapping import store
+from clickgate.mapping.definition import Mapping
+from clickgate.mapping.sql import stream_lines
+from clickgate.settings import STREAMS, database
+from clickgate.terminal import say
 
 
 @dataclass(frozen=True)
 class Consumer:
+    """Kept as the Kafka table's comment. It holds no secret."""
+
+    name: str
     topic: str
-    group: str
-    # As this machine reaches the broker, which ClickHouse may know by another name.
     address: str
-    last_error: str | None
+    address_for_clickhouse: str
+    group_prefix: str
+    # How often the topic has been created again.
+    generation: int = 0
+    mapping: str = ""
+
+    @property
+    def group(self) -> str:
+        return f"{self.group_prefix}.{self.topic}" + f".{self.generation}" * bool(self.generation)
 
 
 def connect(client: Client, broker: Broker) -> None:
     """Safe to repeat: the group's committed offsets say where to go on."""
     for stream, topic in broker.topics.items():
-        consume(client, broker, topic, stream, f"{stream}_raw")
+        _start(client, broker, _consumer(client, broker, stream, topic))
 
 
-def consume(client: Client, broker: Broker, topic: str, name: str, stg_table: str) -> None:
-    kafka = database("kafka")
-    group = f"{_group_prefix(client)}.{topic}"
+def connect_mapped(client: Client, broker: Broker, topic: str, mapping: Mapping) -> None:
+    """One topic of flat records. Views on stg.record_raw then make its lines."""
+    kafka, stg = database("kafka"), database("stg")
+    name = f"records_{sha256(topic.encode()).hexdigest()[:8]}"
+    store.remember(client, mapping)
+    client.command(f"create database if not exists {kafka}")
+    client.command(f"drop table if exists {kafka}.{name} sync")
+    own = f"(select * from {stg}.record_raw where origin = {format_str(topic)})"
+    for stream in STREAMS:
+        client.command(f"drop view if exists {kafka}.{name}_{stream} sync")
+        client.command(
+            f"create materialized view {kafka}.{name}_{stream} to {stg}.{stream}_raw as "
+            + stream_lines(mapping, stream, own)
+        )
+    _start(client, broker, replace(_consumer(client, broker, name, topic), mapping=mapping.name))
+
+
+def disconnect(client: Client) -> None:
+    # The readers first: a view that went before its reader would let messages pass by.
+    for consumer in consumers(client):
+        client.command(f"drop table if exists {database('kafka')}.{consumer.name} sync")
+    client.command(f"drop database if exists {database('kafka')} sync")
+
+
+def consumers(client: Client) -> list[Consumer]:
+    notes = client.query(
+        "select comment from system.tables where database = {kafka:String} and engine = 'Kafka' order by name",
+        {"kafka": database("kafka")},
+    ).result_rows
+    return [Consumer(**json.loads(note)) for (note,) in notes]
+
+
+def follow_recreated_topics(client: Client) -> None:
+    """A live consumer keeps its offset in a topic that starts again at 0, and so skips messages."""
+    try:
+        for consumer in consumers(client):
+            broker = Broker.from_environment(consumer.address)
+            generation = _generation(client, broker, consumer.topic)
+            if generation != consumer.generation:
+                say(f"The topic {consumer.topic} was created again. Reading it from its start.")
+                _start(client, broker, replace(consumer, generation=generation))
+    except ClickgateError as error:
+        say(f"Could not look at the topics. {error}", "yellow")
+
+
+def refuse_while_streaming(client: Client, mapping_name: str) -> None:
+    if any(consumer.mapping == mapping_name for consumer in consumers(client)):
+        raise Refused(
+            f"A topic is being read with {mapping_name}. Run `clickgate kafka disconnect` first."
+        )
+
+
+def _consumer(client: Client, broker: Broker, name: str, topic: str) -> Consumer:
+    # By default a group per warehouse: two that shared one would each get half the messages.
+    query = "select toString(uuid) from system.databases where name = {stg:String}"
+    own = f"clickgate-{client.query(query, {'stg': database('stg')}).first_row[0][:8]}"
+    prefix = os.environ.get("KAFKA_CONSUMER_GROUP") or own
+    generation = _generation(client, broker, topic)
+    return Consumer(name, topic, broker.address, broker.address_for_clickhouse, prefix, generation)
+
+
+def _generation(client: Client, broker: Broker, topic: str) -> int:
+    table = f"{database('stg')}.kafka_topics"
+    query = f"select topic_id from {table} where topic = {{topic:String}}"
+    seen = {topic_id for (topic_id,) in client.query(query, {"topic": topic}).result_rows}
+    if new := set(broker.topic_ids([topic]).values()) - seen:
+        client.insert(table, [[topic, *new]])
+    return max(len(seen | new) - 1, 0)
+
+
+def _start(client: Client, broker: Broker, consumer: Consumer) -> None:
+    table = f"{database('kafka')}.{consumer.name}"
+    target = f"{database('stg')}.{'record' if consumer.mapping else consumer.name}_raw"
     options = {
-        "kafka_broker_list": broker.address_for_clickhouse,
-        "kafka_topic_list": topic,
-        "kafka_group_name": group,
+        "kafka_broker_list": consumer.address_for_clickhouse,
+        "kafka_topic_list": consumer.topic,
+        "kafka_group_name": consumer.group,
         # Whole messages, unparsed. A view that throws would get the same block again for ever.
         "kafka_format": "RawBLOB",
         "kafka_flush_interval_ms": "1000",
         **{variable.lower(): value for variable, value in broker.security.items()},
     }
-    note = json.dumps({"topic": topic, "group": group, "address": broker.address})
-    client.command(f"create database if not exists {kafka}")
-    client.command(f"drop view if exists {kafka}.{name}_to_stg sync")
-    client.command(f"drop table if exists {kafka}.{name} sync")
+    client.command(f"create database if not exists {database('kafka')}")
+    client.command(f"drop table if exists {table} sync")
+    client.command(f"drop view if exists {table}_to_stg sync")
     client.command(
-        f"create table {kafka}.{name} (raw String) engine = Kafka "
+        f"create table {table} (raw String) engine = Kafka "
         f"settings {', '.join(f'{key} = {format_str(value)}' for key, value in options.items())} "
-        f"comment {format_str(note)}"
+        f"comment {format_str(json.dumps(asdict(consumer)))}"
     )
     client.command(
-        f"""create materialized view {kafka}.{name}_to_stg to {database("stg")}.{stg_table} as
+        f"""create materialized view {table}_to_stg to {target} as
         select
             raw,
             _topic as origin,
             toInt32(_partition) as origin_partition,
             _offset as origin_position,
-            _timestamp_ms as broker_at
-        from {kafka}.{name}"""
+            _timestamp_ms as broker_at,
+            {format_str(consumer.mapping)} as mapping
+        from {table}
+        where not {is_erased_text("raw")}"""
     )
-
-
-def _group_prefix(client: Client) -> str:
-    """By default one per warehouse: two that shared a group would each get half the messages."""
-    query = "select toString(uuid) from system.databases where name = {stg:String}"
-    own = f"clickgate-{client.query(query, {'stg': database('stg')}).first_row[0][:8]}"
-    return os.environ.get("KAFKA_CONSUMER_GROUP") or own
-
-
-def disconnect(client: Client) -> None:
-    client.command(f"drop database if exists {database('kafka')} sync")
-
-
-def consumers(client: Client) -> list[Consumer]:
-    rows = client.query(
-        """
-        select comment, last_error
-        from system.tables
-        left join (
-            select table, any(exceptions.text[-1]) as last_error from system.kafka_consumers
-            where database = {kafka:String} and exceptions.time[-1] > now() - interval 5 minute
-            group by table
-        ) as errors on name = errors.table
-        where database = {kafka:String} and engine = 'Kafka'
-        order by name
-        """,
-        {"kafka": database("kafka")},
-    ).result_rows
-    return [
-        Consumer(**json.loads(note), last_error=(error or "").partition("\n")[0] or None)
-        for note, error in rows
-    ]
-
-
-def lags(connected: list[Consumer]) -> dict[str, int]:
-    found: dict[str, int] = {}
-    for consumer in connected:
-        found |= Broker.from_environment(consumer.address).lag(consumer.group, [consumer.topic])
-    return found
-
-
-def describe(client: Client) -> list[str]:
-    connected = consumers(client)
-    if not connected:
-        return ["Kafka: not connected"]
-    try:
-        lag = lags(connected)
-        topics = ", ".join(
-            f"{c.topic} {lag[c.topic]:,}" if c.topic in lag else f"{c.topic} does not exist"
-            for c in connected
-        )
-    except ClickgateError as error:
-        topics = f"unknown. {error}"
-    errors = [f"Kafka error on {c.topic}: {c.last_error}" for c in connected if c.last_error]
-    return [f"Kafka lag: {topics}", *errors]

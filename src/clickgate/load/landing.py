@@ -9,8 +9,13 @@ from types import TracebackType
 import numpy as np
 import pyarrow as pa
 from clickhouse_connect.driver import Client
+from clickhouse_connect.driver.binding import format_str
 
-from clickgate.settings import database
+from clickgate.erasure import keys as erased_keys
+from clickgate.load.sources import RECORDS
+from clickgate.mapping.definition import Mapping
+from clickgate.mapping.store import write_lines
+from clickgate.settings import STREAMS, database
 
 BATCH_BYTES = 48 * 2**20
 PARALLEL_INSERTS = 4
@@ -19,10 +24,12 @@ _LZ4 = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
 
 
 class Landing:
-    def __init__(self, client: Client, owner: str) -> None:
-        self._client = client
+    def __init__(self, client: Client, owner: str, mapping: Mapping | None = None) -> None:
+        self.client = client
+        self._mapping = mapping
         self._suffix = f"{owner}_{uuid.uuid4().hex}"
-        self._scratch: dict[str, str] = {}
+        self.table_scratch = f"{database('meta')}.{_SCRATCH}table_{self._suffix}"
+        self.scratch: dict[str, str] = {}
         self._pending: dict[str, list[pa.Table]] = defaultdict(list)
         self._pending_bytes: Counter[str] = Counter()
         self._pool = ThreadPoolExecutor(PARALLEL_INSERTS)
@@ -46,54 +53,84 @@ class Landing:
         if self._pending_bytes[stream] >= BATCH_BYTES:
             self._send(stream)
 
+    def add_query(self, stream: str, origin: str, landed_at: datetime, records: str) -> int:
+        """Add the `raw` and `origin_position` rows of a query, and count them."""
+        scratch, stamp = (
+            self._scratch_for(stream),
+            f"toDateTime64('{landed_at:%F %T.%f}', 6, 'UTC')",
+        )
+        self.client.command(
+            f"insert into {scratch} (raw, origin_position, origin, landed_at) "
+            f"select raw, origin_position, {format_str(origin)}, {stamp} from ({records})",
+            settings={"date_time_output_format": "iso"},
+        )
+        return int(
+            self.client.query(f"select count() from {scratch} where landed_at = {stamp}").first_row[
+                0
+            ]
+        )
+
     def finish(self, refused: list[datetime]) -> None:
-        """Wait for every insert, then take out what refused files had sent."""
+        """Wait for every insert, take out what refused files had sent, and map the records."""
         for stream in list(self._pending):
             self._send(stream)
         while self._inserts:
             self._inserts.popleft().result()
         if refused:
-            for scratch in self._scratch.values():
-                self._client.command(
+            for scratch in self.scratch.values():
+                self.client.command(
                     f"alter table {scratch} delete "
                     "where toUnixTimestamp64Micro(landed_at) in {stamps:Array(Int64)}",
                     {"stamps": [pa.scalar(at, pa.timestamp("us", "UTC")).value for at in refused]},
                     settings={"mutations_sync": 2},
                 )
+        self.client.command(f"drop table if exists {self.table_scratch}")
+        if self._mapping and RECORDS in self.scratch:
+            lines = {stream: self._scratch_for(stream) for stream in STREAMS}
+            write_lines(self.client, self._mapping, self.scratch[RECORDS], lines)
+        if self.client.command(f"select count() from {erased_keys.table()}"):
+            erased_keys.purge_lines(self.client, self.scratch)
+
+    def discard(self) -> None:
+        for scratch in self.scratch.values():
+            self.client.command(f"drop table {scratch}")
 
     def publish(self) -> None:
         # Browser lines last, so that a build in between finds no event without its click.
-        for stream in sorted(self._scratch, key=lambda stream: stream == "browser"):
-            self._client.command(
-                f"alter table {_raw(stream)} attach partition all from {self._scratch[stream]}"
+        for stream in sorted(self.scratch, key=lambda stream: stream == "browser"):
+            self.client.command(
+                f"alter table {_raw(stream)} attach partition all from {self.scratch[stream]}"
             )
-            self._client.command(f"drop table {self._scratch[stream]}")
+            self.client.command(f"drop table {self.scratch[stream]}")
 
     def _send(self, stream: str) -> None:
-        if stream not in self._scratch:
-            self._scratch[stream] = f"{database('meta')}.{_SCRATCH}{stream}_{self._suffix}"
-            self._create(self._scratch[stream], stream)
+        self._scratch_for(stream)
         del self._pending_bytes[stream]
         while len(self._inserts) > PARALLEL_INSERTS:
             self._inserts.popleft().result()
         self._inserts.append(self._pool.submit(self._insert, stream, self._pending.pop(stream)))
 
-    def _create(self, scratch: str, stream: str) -> None:
-        self._client.command(f"create table {scratch} as {_raw(stream)}")
+    def _scratch_for(self, stream: str) -> str:
+        if stream in self.scratch:
+            return self.scratch[stream]
+        scratch = self.scratch[stream] = f"{database('meta')}.{_SCRATCH}{stream}_{self._suffix}"
+        self.client.command(f"create table {scratch} as {_raw(stream)}")
         # The engine takes off the line ending, which spares this process a copy of each line.
-        self._client.command(
+        self.client.command(
             f"alter table {scratch} add column line String ephemeral, "
             "modify column raw default trimRight(line, '\\r\\n'), "
+            f"modify column mapping default {format_str(self._mapping.name if self._mapping else '')}, "
             "modify setting min_parts_to_merge_at_once = 99"
         )
+        return scratch
 
     def _insert(self, stream: str, tables: list[pa.Table]) -> None:
         sink = pa.BufferOutputStream()
         with pa.ipc.new_stream(sink, tables[0].schema, options=_LZ4) as writer:
             for table in tables:
                 writer.write_table(table)
-        self._client.raw_insert(
-            self._scratch[stream],
+        self.client.raw_insert(
+            self.scratch[stream],
             tables[0].column_names,
             iter([memoryview(sink.getvalue())]),  # type: ignore[arg-type]
             fmt="ArrowStream",
@@ -113,7 +150,7 @@ def recover(client: Client, owner: str) -> None:
     for name, is_stale in leftovers:
         stream, its_owner, _ = name.removeprefix(_SCRATCH).split("_")
         scratch = f"{database('meta')}.{name}"
-        is_committed = client.command(
+        is_committed = stream != "table" and client.command(
             f"select count() from {database('stg')}.loaded_files "
             f"where landed_at in (select distinct landed_at from {scratch})"
         )

@@ -23,13 +23,14 @@ class LoadedFile:
 
 
 class Ledger:
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: Client, forgetful: bool = False) -> None:
         self._client = client
         self._table = f"{database('stg')}.loaded_files"
         self._known: dict[tuple[str, str], set[tuple[int, str]]] = defaultdict(set)
         self.added: list[LoadedFile] = []
         for stream, first_line_hash, content_bytes, content_hash in client.query(
-            f"select stream, first_line_hash, content_bytes, content_hash from {self._table}"
+            f"select stream, first_line_hash, content_bytes, content_hash from {self._table} "
+            f"where not {forgetful}"
         ).result_rows:
             self._known[stream, first_line_hash].add((content_bytes, content_hash))
 
@@ -55,6 +56,10 @@ class Ledger:
             digest.update(block)
             position += len(block)
         return loaded
+
+    def has(self, stream: str, content_hash: str) -> bool:
+        """For a file that loads only as a whole, which is filed under its content's hash."""
+        return bool(self._known[stream, content_hash])
 
     def add(self, file: LoadedFile) -> None:
         self._known[file.stream, file.first_line_hash].add((file.content_bytes, file.content_hash))

@@ -3,8 +3,10 @@
 import platform
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from pathlib import Path
 
 import xxhash
@@ -15,9 +17,13 @@ from rich.progress import DownloadColumn, Progress
 from clickgate import settings
 from clickgate.errors import Refused
 from clickgate.load import lines
+from clickgate.load.discovery import find_sources
 from clickgate.load.landing import Landing, recover
 from clickgate.load.ledger import Ledger, LoadedFile
-from clickgate.load.sources import Source, find_sources
+from clickgate.load.records import is_one_record_a_line, send_table
+from clickgate.load.sources import RECORDS, Source
+from clickgate.mapping import store
+from clickgate.mapping.definition import Mapping
 from clickgate.terminal import messages, say
 
 
@@ -29,9 +35,50 @@ class LoadReport:
     refusals: list[str] = field(default_factory=list)
 
 
-def load(client: Client, paths: Sequence[Path], lock_folder: Path | None = None) -> LoadReport:
-    sources, refusals = find_sources(paths)
+def load(
+    client: Client,
+    paths: Sequence[Path],
+    lock_folder: Path | None = None,
+    mapping: Mapping | None = None,
+) -> LoadReport:
+    sources, refusals = find_sources(paths, are_records=mapping is not None)
     report = LoadReport(refusals=refusals)
+    with _landing(client, lock_folder, mapping) as landing:
+        ledger = Ledger(client)
+        _Sender(landing, ledger, mapping).send_all(sources, report)
+        if mapping and ledger.added:
+            store.remember(client, mapping)
+        ledger.commit()
+        landing.publish()
+    return report
+
+
+@contextmanager
+def trial_load(
+    client: Client, paths: Sequence[Path], mapping: Mapping | None
+) -> Iterator[tuple[dict[str, str], LoadReport]]:
+    """The start of the first few files in scratch tables, by stream. STG is not touched."""
+    sources, refusals = find_sources(paths, are_records=mapping is not None)
+    report = LoadReport(refusals=refusals)
+    sample = [
+        s
+        for stream in (*settings.STREAMS, RECORDS)
+        for s in [s for s in sources if s.stream == stream][:3]
+    ]
+    with _landing(client, None, mapping) as landing:
+        try:
+            _Sender(landing, Ledger(client, forgetful=True), mapping, max_blocks=4).send_all(
+                sample, report
+            )
+            yield landing.scratch, report
+        finally:
+            landing.discard()
+
+
+@contextmanager
+def _landing(
+    client: Client, lock_folder: Path | None, mapping: Mapping | None
+) -> Iterator[Landing]:
     lock = FileLock((lock_folder or settings.home()) / "clickgate-load.lock")
     owner = xxhash.xxh3_64_hexdigest(f"{platform.node()}{lock.lock_file}".encode(errors="replace"))
     try:
@@ -41,89 +88,92 @@ def load(client: Client, paths: Sequence[Path], lock_folder: Path | None = None)
         lock.acquire()
     try:
         recover(client, owner)
-        with Landing(client, owner) as landing:
-            _land(client, sources, landing, report)
+        with Landing(client, owner, mapping) as landing:
+            yield landing
     finally:
         lock.release()
-    return report
 
 
-def _land(client: Client, sources: list[Source], landing: Landing, report: LoadReport) -> None:
-    ledger = Ledger(client)
-    started_at = client.query("select now64(6, 'UTC')").first_row[0].replace(tzinfo=UTC)
-    refused: list[datetime] = []
-    with Progress(*Progress.get_default_columns(), DownloadColumn(), console=messages) as bar:
-        task = bar.add_task("Loading", total=sum(source.size for source in sources))
-        done = 0
+@dataclass
+class _Sender:
+    landing: Landing
+    ledger: Ledger
+    mapping: Mapping | None
+    max_blocks: int | None = None
 
-        def on_position(position: int) -> None:
-            bar.update(task, completed=done + position)
+    def send_all(self, sources: list[Source], report: LoadReport) -> None:
+        now = self.landing.client.query("select now64(6, 'UTC')").first_row[0].replace(tzinfo=UTC)
+        refused: list[datetime] = []
+        with Progress(*Progress.get_default_columns(), DownloadColumn(), console=messages) as bar:
+            task = bar.add_task("Loading", total=sum(source.size for source in sources))
+            done = 0
 
-        for index, source in enumerate(sources):
-            # Each file is a batch of its own, and a later file's version of a key wins.
-            landed_at = started_at + timedelta(microseconds=index)
-            try:
-                file = _send(source, landed_at, ledger, landing, on_position)
-            except Refused as refusal:
-                report.refusals.append(str(refusal))
-                refused.append(landed_at)
-            else:
-                if file:
-                    ledger.add(file)
-                    report.lines[file.stream] += file.lines
-                    report.files_loaded += 1
+            def on_position(position: int) -> None:
+                bar.update(task, completed=done + position)
+
+            for index, source in enumerate(sources):
+                # Each file is a batch of its own, and a later file's version of a key wins.
+                landed_at = now + timedelta(microseconds=index)
+                try:
+                    file = self._send(source, landed_at, on_position)
+                except Refused as refusal:
+                    report.refusals.append(str(refusal))
+                    refused.append(landed_at)
                 else:
-                    report.files_with_nothing_new += 1
-            done += source.size
-            on_position(0)
-        landing.finish(refused)
-    ledger.commit()
-    landing.publish()
+                    if file:
+                        self.ledger.add(file)
+                        report.lines[file.stream] += file.lines
+                        report.files_loaded += 1
+                    else:
+                        report.files_with_nothing_new += 1
+                done += source.size
+                on_position(0)
+            self.landing.finish(refused)
+
+    def _send(
+        self, source: Source, landed_at: datetime, on_position: Callable[[int], None]
+    ) -> LoadedFile | None:
+        if self.mapping and not is_one_record_a_line(source, self.mapping):
+            return send_table(
+                source, self.mapping, landed_at, self.ledger, self.landing, on_position
+            )
+
+        def blocks() -> Iterator[bytes]:
+            with source.open(on_position) as read:
+                yield from islice(lines.whole_lines(read), self.max_blocks)
+
+        first_line = probe(source, blocks(), len(self.mapping.columns) if self.mapping else 0)
+        if first_line is None:
+            return None
+        first_line_hash = xxhash.xxh3_128_hexdigest(first_line)
+        skip = self.ledger.loaded_bytes(source.stream, first_line_hash, blocks())
+        origin = source.origin
+        digest = xxhash.xxh3_128()
+        size = lines_before = landed = 0
+        for block in blocks():
+            digest.update(block)
+            known = min(max(skip - size, 0), len(block))
+            size += len(block)
+            lines_before += block.count(b"\n", 0, known)
+            table, line_count = lines.numbered(block[known:], lines_before)
+            lines_before += line_count
+            if table.num_rows:
+                self.landing.add(source.stream, origin, landed_at, table)
+                landed += table.num_rows
+        if not landed:
+            return None
+        return LoadedFile(
+            source.stream, origin, first_line_hash, digest.hexdigest(), size, landed, landed_at
+        )
 
 
-def _send(
-    source: Source,
-    landed_at: datetime,
-    ledger: Ledger,
-    landing: Landing,
-    on_position: Callable[[int], None],
-) -> LoadedFile | None:
-    def blocks() -> Iterator[bytes]:
-        with source.open(on_position) as read:
-            yield from lines.whole_lines(read)
-
-    first_line = probe(source, blocks())
-    if first_line is None:
-        return None
-    first_line_hash = xxhash.xxh3_128_hexdigest(first_line)
-    skip = ledger.loaded_bytes(source.stream, first_line_hash, blocks())
-    origin = source.origin
-    digest = xxhash.xxh3_128()
-    size = lines_before = landed = 0
-    for block in blocks():
-        digest.update(block)
-        known = min(max(skip - size, 0), len(block))
-        size += len(block)
-        lines_before += block.count(b"\n", 0, known)
-        table, line_count = lines.numbered(block[known:], lines_before)
-        lines_before += line_count
-        if table.num_rows:
-            landing.add(source.stream, origin, landed_at, table)
-            landed += table.num_rows
-    if not landed:
-        return None
-    return LoadedFile(
-        source.stream, origin, first_line_hash, digest.hexdigest(), size, landed, landed_at
-    )
-
-
-def probe(source: Source, blocks: Iterator[bytes]) -> bytes | None:
+def probe(source: Source, blocks: Iterator[bytes], tsv_cells: int = 0) -> bytes | None:
     """The first line, or None if there is none. Refuses a file that is not JSON Lines."""
     seen: list[bytes] = []
     for block in blocks:
         for line in lines.first_lines(block, lines.PROBED_LINES - len(seen)):
             seen.append(line[:1024])
-            if lines.is_json_object(line):
+            if lines.is_json_object(line) or line.count(b"\t") + 1 == tsv_cells:
                 return seen[0]
         if len(seen) == lines.PROBED_LINES:
             break

@@ -1,0 +1,1 @@
+"""Removes a person from every table, and keeps them out."""

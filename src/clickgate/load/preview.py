@@ -1,0 +1,68 @@
+"""What a load would do, told from a sample in scratch tables by the project's own ODS models."""
+
+from clickhouse_connect.driver import Client
+
+from clickgate.dbt_runner import run_dbt
+from clickgate.mapping.definition import STREAM_FIELDS, Mapping
+from clickgate.settings import STREAMS, Server, database
+from clickgate.terminal import printable
+
+SAMPLE_LINES = 10_000
+
+
+def parsing_models(server: Server) -> dict[str, str]:
+    names = [f"{stream}_line" for stream in STREAMS]
+    nodes = run_dbt(
+        server,
+        [
+            "compile",
+            "--quiet",
+            "--no-populate-cache",
+            "--select",
+            *names,
+            "--indirect-selection",
+            "empty",
+        ],
+    )
+    return {node.name.removesuffix("_line"): node.compiled_code for node in nodes}
+
+
+def describe_sample(
+    client: Client, models: dict[str, str], scratch: dict[str, str], mapping: Mapping | None
+) -> str:
+    report = []
+    for stream in (stream for stream in STREAMS if stream in scratch):
+        sample = f"(select * from {scratch[stream]} order by landed_at, origin_position limit {SAMPLE_LINES})"
+        lines = models[stream].replace(f"`{database('stg')}`.`{stream}_raw`", sample)
+        report += _describe_stream(client, stream, f"({lines})", mapping)
+    return printable("\n".join(report))
+
+
+def _describe_stream(client: Client, stream: str, lines: str, mapping: Mapping | None) -> list[str]:
+    as_in_dbt = {"prefer_column_name_to_alias": 1}
+    fields = STREAM_FIELDS[stream]
+    columns = [name.replace("event_timestamp", "event_ts") for name in fields]
+    summary = ", ".join(f"(count({column}), any(toString({column})))" for column in columns)
+    accepted, *filled = client.query(
+        f"select count(), {summary} from {lines} where error_reason is null",
+        settings=as_in_dbt,
+    ).first_row
+    report = [f"{stream}: {accepted:,} lines of the sample would be accepted"]
+    for name, (count, example) in zip(fields, filled, strict=True):
+        source = (
+            " or ".join(mapping.fields.get(name, ["(derived)" if count else "(none)"]))
+            if mapping
+            else name
+        )
+        share = f"{count / max(accepted, 1):.0%}"
+        report.append(
+            f"  {name:<20}{share:>5}  from {source:<32} {(example or '')[:40] if count else ''}".rstrip()
+        )
+    for reason, count, origin, position in client.query(
+        "select arrayJoin(if(error_reason is null, parse_errors::Array(String), "
+        "['rejected: ' || assumeNotNull(error_reason)::String])) as problem, count(), "
+        f"argMin(origin, origin_position), min(origin_position) from {lines} group by problem order by 2 desc",
+        settings=as_in_dbt,
+    ).result_rows:
+        report.append(f"  {count:,} {reason}, first at {origin}:{position}")
+    return report

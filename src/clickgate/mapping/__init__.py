@@ -1,0 +1,1 @@
+"""Turns flat records of any tracker into lines of the four streams."""

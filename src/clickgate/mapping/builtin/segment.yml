@@ -1,0 +1,34 @@
+# Segment's page and track calls: twilio.com/docs/segment/connections/spec/common
+# RudderStack's have the same shape.
+fields:
+  event_id: messageId
+  event_timestamp: [timestamp, originalTimestamp, receivedAt]
+  event_type: [event, type]
+  browser_user_agent: context.userAgent
+  browser_language: context.locale
+  properties: properties
+  revenue: [properties.revenue, properties.total]
+  page_url: [context.page.url, properties.url]
+  page_url_path: [context.page.path, properties.path]
+  referer_url: [context.page.referrer, properties.referrer]
+  utm_source: context.campaign.source
+  utm_medium: context.campaign.medium
+  utm_campaign: context.campaign.name
+  utm_content: context.campaign.content
+  os_name: context.os.name
+  os_timezone: context.timezone
+  device_type: context.device.type
+  user_custom_id: userId
+  user_domain_id: [anonymousId, userId]
+  geo_latitude: context.location.latitude
+  geo_longitude: context.location.longitude
+  geo_country: context.location.country
+  geo_region_name: [context.location.region, context.location.city]
+  ip_address: context.ip
+
+event_types:
+  page: pageview
+  Order Completed: purchase
+
+not_events:
+  type: [identify, group, alias]

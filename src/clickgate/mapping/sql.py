@@ -1,0 +1,130 @@
+"""A mapping as SQL. It only renames and derives: ODS judges the lines like any others.
+
+None of it can throw, since it also runs in the views on Kafka's messages.
+"""
+
+from collections import defaultdict
+
+from clickhouse_connect.driver.binding import format_str as text
+from clickhouse_connect.driver.binding import quote_identifier
+
+from clickgate.mapping.definition import FIELDS, STREAM_FIELDS, Mapping
+
+ORIGIN_COLUMNS = "origin, origin_partition, origin_position, broker_at, landed_at, mapping"
+_UUID = "^([0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-fA-F]{32})$"
+_NAIVE_TIME = r"^(\d{4}-\d\d-\d\d[ T]|\d\d?\.\d\d?\.\d{4} )\d\d:\d\d[0-9:.]*$"
+
+
+def stable_uuid(value: str) -> str:
+    """The value if it is a UUID or empty, else a UUID that is always the same for it."""
+    return (
+        f"if({value} = '' or match({value}, {text(_UUID)}), {value}, UUIDNumToString(MD5({value})))"
+    )
+
+
+def mapped_records(mapping: Mapping, records: str) -> str:
+    """Each record, with a text column for each of our fields."""
+    steps, value_at = _extraction(mapping)
+
+    def given(name: str) -> str:
+        return _first_filled([value_at[path] for path in mapping.fields.get(name, [])] or ["''"])
+
+    columns = {name: given(name) for name in FIELDS}
+    context = [*STREAM_FIELDS["device"][1:], *STREAM_FIELDS["geo"][1:], "browser_user_agent"]
+    context_id = f"UUIDNumToString(MD5(arrayStringConcat([{', '.join(context)}], '\\0')))"
+    columns |= {
+        "event_id": stable_uuid(f"if({given('event_id')} = '', raw, {given('event_id')})"),
+        "user_domain_id": stable_uuid(given("user_domain_id")),
+        # Without anything that tells people apart, one click would make them all one user.
+        "click_id": f"multiIf({given('click_id')} != '', {stable_uuid(given('click_id'))}, "
+        f"user_domain_id || user_custom_id || ip_address = '', '', {context_id})",
+        "page_url_path": f"multiIf({given('page_url_path')} != '', {given('page_url_path')}, "
+        "page_url = '', '', path(page_url) = '', '/', path(page_url))",
+        # The first of two equal keys is the one that is read.
+        "properties": f"if(revenue = '', {given('properties')}, '{{\"revenue\":' || toJSONString(revenue) "
+        f"|| if(match({given('properties')}, '^[{{]\\\\s*\"'), ',' || substring({given('properties')}, 2), '}}'))",
+    }
+    for tag in ("utm_source", "utm_medium", "utm_campaign", "utm_content"):
+        from_url = f"decodeURLFormComponent(extractURLParameter(page_url, '{tag}'))"
+        columns[tag] = f"if({given(tag)} != '', {given(tag)}, toValidUTF8({from_url}))"
+    if mapping.event_types:
+        theirs, ours = (
+            ", ".join(map(text, s)) for s in zip(*mapping.event_types.items(), strict=True)
+        )
+        columns["event_type"] = f"transform({given('event_type')}, [{theirs}], [{ours}])"
+    if mapping.timezone != "UTC":
+        time, zone = given("event_timestamp"), text(mapping.timezone)
+        offset = f"formatDateTime(parseDateTime64BestEffortOrZero({time}, 0, {zone}), '%z', {zone})"
+        columns["event_timestamp"] = (
+            f"{time} || if(match({time}, {text(_NAIVE_TIME)}), {offset}, '')"
+        )
+
+    is_other = [
+        f"{value_at[p]} in ({', '.join(map(text, v))})" for p, v in mapping.not_events.items()
+    ]
+    columns["is_event"] = f"not ({' or '.join(is_other) or 'false'})"
+    # A record that yields nothing at all gets a second look.
+    columns["is_readable"] = (
+        "startsWith(json, '{') and length(raw) <= 1048576 and isValidUTF8(raw) "
+        "and (event_timestamp != '' or isValidJSON(json))"
+    )
+    selected = ", ".join(f"{expression} as {name}" for name, expression in columns.items())
+    return f"with {', '.join(steps)} select raw, {ORIGIN_COLUMNS}, {selected} from {records}"
+
+
+def stream_lines(mapping: Mapping, stream: str, records: str) -> str:
+    """The stream's STG rows for the records."""
+    mapped = f"({mapped_records(mapping, records)})"
+    members = ", ".join(f"'{name}', {name}" for name in STREAM_FIELDS[stream])
+    line = f"toJSONString(map({members}))"
+    wanted = {
+        # A record that cannot be read goes on as it is, and ODS rejects it with the reason.
+        "browser": "is_event",
+        "location": "is_event and is_readable",
+        # Also for calls that are not events: they tie ids to a person, which an erasure needs.
+        "device": "is_readable and click_id != ''",
+        "geo": "is_event and is_readable and click_id != ''",
+    }[stream]
+    return (
+        f"select if(is_readable, {line}, record) as raw, {ORIGIN_COLUMNS} "
+        f"from (select raw as record, * except raw from {mapped}) where {wanted}"
+    )
+
+
+def _extraction(mapping: Mapping) -> tuple[list[str], dict[str, str]]:
+    """`with` steps that parse each object of the record once, and each path's expression."""
+    keys_of: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
+    spellings = {}
+    for path in mapping.paths:
+        first, *rest = path.split(".")
+        # A table's header is stored in lower case, and may spell a nested path as one name.
+        spellings[path] = dict.fromkeys([(first, *rest), (first.lower(), *rest), (path.lower(),)])
+        for keys in spellings[path]:
+            for depth, key in enumerate(keys):
+                keys_of[keys[:depth]][key] = None
+    objects = {keys: f"object_{number}" for number, keys in enumerate(keys_of)}
+
+    def member(keys: tuple[str, ...]) -> str:
+        return f"tupleElement({objects[keys[:-1]]}, {list(keys_of[keys[:-1]]).index(keys[-1]) + 1})"
+
+    json = r"trimLeft(raw, ' \t\r\n\xEF\xBB\xBF')"
+    if mapping.columns:
+        count, names = len(mapping.columns), ", ".join(map(text, mapping.columns))
+        cells = f"mapFromArrays([{names}], arrayResize(splitByChar('\\t', raw), {count}))"
+        used = f"mapFilter((name, _) -> name in ({', '.join(map(text, keys_of[()]))}), {cells})"
+        json = f"if(countSubstrings(raw, '\\t') = {count - 1}, toJSONString({used}), {json})"
+    steps = [f"{json} as json"]
+    for keys, name in objects.items():
+        shape = ", ".join(f"{quote_identifier(key)} String" for key in keys_of[keys])
+        steps.append(
+            f"JSONExtract({member(keys) if keys else 'json'}, {text(f'Tuple({shape})')}) as {name}"
+        )
+    value_at = {}
+    for path, alternatives in spellings.items():
+        value_at[path] = f"trimBoth({_first_filled([member(keys) for keys in alternatives])})"
+    return steps, value_at
+
+
+def _first_filled(values: list[str]) -> str:
+    branches = "".join(f"{value} != '', {value}, " for value in values[:-1])
+    return f"multiIf({branches}{values[-1]})" if branches else values[-1]

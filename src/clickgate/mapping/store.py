@@ -1,0 +1,69 @@
+"""The mappings that STG's records were loaded with, and applying a corrected one to them."""
+
+import json
+
+from clickhouse_connect.driver import Client
+from clickhouse_connect.driver.binding import format_str
+
+from clickgate.errors import Refused
+from clickgate.mapping.definition import Mapping
+from clickgate.mapping.sql import ORIGIN_COLUMNS, stream_lines
+from clickgate.settings import STREAMS, database
+from clickgate.warehouse import has_table
+
+
+def stored(client: Client, name: str) -> Mapping | None:
+    rows = client.query(
+        f"select definition from {database('stg')}.mappings where name = {{name:String}} "
+        "order by applied_at desc limit 1",
+        {"name": name},
+    ).result_rows
+    return Mapping(**json.loads(rows[0][0])) if rows else None
+
+
+def refuse_if_changed(client: Client, mapping: Mapping, given_as: str) -> None:
+    if stored(client, mapping.name) not in (None, mapping):
+        raise Refused(
+            f"The mapping {mapping.name} has changed since it was last used. Apply it to what is "
+            f"loaded with `clickgate remap {given_as}`, or give its file another name."
+        )
+
+
+def remember(client: Client, mapping: Mapping) -> None:
+    row = [mapping.name, mapping.as_json()]
+    client.insert(f"{database('stg')}.mappings", [row], column_names=["name", "definition"])
+
+
+def write_lines(client: Client, mapping: Mapping, records: str, tables: dict[str, str]) -> None:
+    for stream in STREAMS:
+        lines = stream_lines(mapping, stream, records)
+        client.command(
+            f"insert into {tables[stream]} (raw, {ORIGIN_COLUMNS}) {lines}",
+            settings={"max_insert_threads": 2, "min_insert_block_size_bytes": 2**26},
+        )
+
+
+def remap(client: Client, mapping: Mapping) -> int:
+    """Derive the lines of the mapping's records anew. Hold the build lock. Safe to repeat."""
+    stg = database("stg")
+    own = f"mapping = {format_str(mapping.name)}"
+    records = f"(select * from {stg}.record_raw where {own})"
+    batches = f"landed_at in (select distinct landed_at from {records})"
+    waiting = {
+        "mutations_sync": 2,
+        "lightweight_deletes_sync": 2,
+        "allow_nondeterministic_mutations": 1,
+    }
+    for stream in STREAMS:
+        client.command(
+            f"alter table {stg}.{stream}_raw delete where {own} and {batches}", settings=waiting
+        )
+    write_lines(client, mapping, records, {stream: f"{stg}.{stream}_raw" for stream in STREAMS})
+    # The next build then finds these batches unread, and the gates judge them again.
+    for table in [f"{database('ods')}.{s}_line" for s in STREAMS] + [
+        f"{database('dq')}.published_batches"
+    ]:
+        if has_table(client, table):
+            client.command(f"alter table {table} delete where {batches}", settings=waiting)
+    remember(client, mapping)
+    return int(client.query(f"select count() from {records}").first_row[0])

@@ -1,0 +1,90 @@
+import json
+
+from clickgate.generate import create_world
+from tests.support.lines import Batch, uid
+from tests.support.oracle import assert_marts_are_right
+from tests.support.tripwire import Tripwire
+from tests.support.warehouse import LAYERS
+
+EMAIL, IP = "Ann@example.org", "203.0.113.7"
+TRACES = [EMAIL, IP, "anon-ann", *map(uid, ("phone", "laptop", "c1", "c2", "e1", "e2", "e3"))]
+
+
+def anns_lines():
+    batch = Batch().event("e1", "c1").event("e2", "c1", page="/confirmation").event("e3", "c2")
+    batch.device("c1", "phone", user_custom_id=EMAIL).device("c2", "laptop", user_custom_id=EMAIL)
+    batch.geo("c1", ip_address=IP).geo("c2", ip_address=IP)
+    batch.add("geo", f'{{"ip_address": "{IP}", "cli').add(
+        "device", f'{{"user_custom_id": "{EMAIL}", "cli'
+    )
+    return batch.add("browser", batch.lines["browser"][0][:-5])
+
+
+def traces(warehouse):
+    return {
+        (table, trace)
+        for table, rows in warehouse.snapshot(*LAYERS).items()
+        for trace in TRACES
+        if trace.lower().encode() in b"".join(rows).lower()
+    }
+
+
+def test_an_erased_person_is_gone_and_stays_gone(warehouse, tmp_path):
+    world, calls = tmp_path / "world", tmp_path / "calls.jsonl"
+    create_world(world, events=600, days=2)
+    call = {"anonymousId": "anon-ann", "timestamp": "2025-01-01T10:00:00Z"}
+    calls.write_text(
+        json.dumps(call | {"type": "page"})
+        + "\n"
+        + json.dumps(call | {"type": "identify", "userId": EMAIL})
+    )
+    warehouse.run("load", world)
+    warehouse.run("build")
+    warehouse.run("load", anns_lines().write(tmp_path))
+    warehouse.run("load", calls, "--mapping", "segment")
+    warehouse.run("build")
+    assert {"dm.sessions", "meta.changes_click", "ods.geo_by_click_errors"} <= {
+        t for t, _ in traces(warehouse)
+    }
+
+    assert "4 clicks" in warehouse.run("erase", "--user", uid("phone"), code=2).stdout
+    assert "No click has" in warehouse.run("erase", "--user", "nobody", "--yes", code=2).stderr
+    # A red gate must not stand in the way, and neither must a crash.
+    warehouse.run("load", Batch().event("orphan", "unknown").write(tmp_path))
+    with Tripwire(warehouse.server) as wire:
+        erasing = warehouse.start("erase", "--user", uid("phone"), "--yes", **wire.environment)
+        wire.arm(r"device_line` delete", erasing.kill)
+        erasing.communicate()
+        assert wire.tripped.is_set()
+    assert "A gate is red" in warehouse.run("erase", "--user", uid("phone"), "--yes").stderr
+
+    assert traces(warehouse) == set()
+    assert_marts_are_right(warehouse, [world])
+    assert warehouse.rows("select clicks, events from dq.erasures order by erased_at")[0] == (4, 4)
+
+    # Other bytes, so that the files are not simply known as loaded; and one visit that was never seen.
+    replay = anns_lines().event("e4", "c3").device("c3", "phone").geo("c3", ip_address=IP)
+    for own in replay.lines.values():
+        own.reverse()
+    calls.write_text("\n".join(calls.read_text().splitlines()[::-1]))
+    warehouse.run("load", replay.write(tmp_path))
+    warehouse.run("load", calls, "--mapping", "segment")
+    warehouse.run("dq", "accept", "orphan_events", "--reason", "test")
+    warehouse.run("build", "--full-refresh")
+
+    assert traces(warehouse) == set()
+    assert_marts_are_right(warehouse, [world])
+
+
+def test_expired_lines_leave_the_marts_whole_and_forbid_a_full_refresh(warehouse, tmp_path):
+    for stream, (line,) in Batch().visit("old").lines.items():
+        insert = f"insert into stg.{stream}_raw (raw, landed_at) select {{line:String}}, now64(6) - interval 40 day"
+        warehouse.client.command(insert, {"line": line})
+    warehouse.run("load", Batch().visit("new").write(tmp_path))
+    warehouse.run("build", "--vars", "{stg_retention_days: 30}")
+    assert (warehouse.count("stg.browser_raw"), warehouse.count("dm.events")) == (1, 2)
+
+    assert "would lose history" in warehouse.run("build", "--full-refresh", code=2).stderr
+    assert "would lose history" in warehouse.run("dbt", "run", "--full-refresh", code=1).stdout
+    warehouse.run("erase", "--user", uid("user new"), "--yes")
+    assert warehouse.rows("select toString(event_id) from dm.events") == [(uid("old"),)]

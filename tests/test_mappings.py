@@ -1,0 +1,229 @@
+import csv
+import gzip
+import io
+import json
+from datetime import UTC, datetime
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from clickgate.errors import Refused
+from clickgate.generate import create_world
+from clickgate.load import load
+from clickgate.mapping.definition import read_mapping
+from clickgate.settings import STREAMS
+from tests.support.lines import uid
+from tests.support.oracle import assert_marts_are_right
+
+RECORDS = [
+    {
+        "event_id": uid(1),
+        "event_timestamp": "2025-01-01 10:00:00",
+        "geo_latitude": "50.8",
+        "os": 'a;"b"\nc',
+    },
+    {
+        "event_id": uid(2),
+        "event_timestamp": "2025-01-01 10:01:00",
+        "geo_latitude": "",
+        "os": "München",
+    },
+]
+
+
+def as_csv(records, **dialect):
+    text = io.StringIO()
+    writer = csv.DictWriter(
+        text, list({name: None for record in records for name in record}), **dialect
+    )
+    writer.writeheader()
+    writer.writerows(records)
+    return text.getvalue().encode()
+
+
+def as_parquet(records):
+    sink = io.BytesIO()
+    pq.write_table(pa.Table.from_pylist(records), sink)
+    return sink.getvalue()
+
+
+def as_json_lines(records):
+    return "".join(f"{json.dumps(record)}\n" for record in records).encode()
+
+
+@pytest.fixture
+def put(warehouse, tmp_path):
+    def write_and_load(name, content, mapping="flat"):
+        (tmp_path / name).write_bytes(content)
+        return load(warehouse.client, [tmp_path / name], warehouse.home, read_mapping(str(mapping)))
+
+    return write_and_load
+
+
+def lines(warehouse, stream, *fields):
+    rows = warehouse.rows(f"select raw from stg.{stream}_raw order by landed_at, origin_position")
+    return [tuple(json.loads(raw)[field] for field in fields) for (raw,) in rows]
+
+
+SPREADSHEET = (
+    '\ufeffExport of January;;;\r\n;;;\r\n OS ;Geo_Latitude;EVENT_ID;event_timestamp\r\n"a;""b""\nc";50.8;'
+    f"{uid(1)};2025-01-01 10:00:00\r\n;;;\r\n\r\nMünchen;;{uid(2)};2025-01-01 10:01:00\r\n\r\n"
+)
+SAVED_AS = {
+    "a.jsonl": as_json_lines(RECORDS),
+    "a.json": json.dumps(RECORDS, indent=2).encode(),
+    "a.csv": as_csv(RECORDS),
+    "a.tsv": as_csv(RECORDS, delimiter="\t"),
+    "spreadsheet.csv": SPREADSHEET.encode(),
+    "a.csv.gz": gzip.compress(as_csv(RECORDS)),
+    "a.parquet": as_parquet(RECORDS),
+    "a.parquet.gz": gzip.compress(as_parquet(RECORDS)),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_AS)
+def test_every_format_gives_the_same_lines_once(warehouse, put, name):
+    assert put(name, SAVED_AS[name]).refusals == []
+    assert put(name, SAVED_AS[name]).files_with_nothing_new == 1
+
+    assert lines(warehouse, "browser", "event_id", "event_timestamp") == [
+        (record["event_id"], record["event_timestamp"]) for record in RECORDS
+    ]
+    kept = warehouse.rows("select raw from stg.record_raw order by origin_position")
+    assert [json.loads(raw)["os"] for (raw,) in kept] == [record["os"] for record in RECORDS]
+    assert warehouse.scratch_tables() == []
+
+
+AMBIGUOUS = {
+    "row 3 has more cells": b"event_timestamp,geo_latitude,os\n1,2,\n1,50,8,\n",
+    "row 2 has fewer cells": b"event_timestamp,os\n1\n",
+    "row 2 is not UTF-8": "event_timestamp;os\n1;München\n".encode("cp1252"),
+    "has os more than once": b"event_timestamp,os,OS\n1,a,b\n",
+    "no header with event_timestamp": b"time,os\n1,a\n",
+}
+
+
+@pytest.mark.parametrize("cause", AMBIGUOUS)
+def test_an_ambiguous_csv_is_refused_with_its_cause(warehouse, put, cause):
+    (refusal,) = put("a.csv", AMBIGUOUS[cause]).refusals
+
+    assert cause in refusal and warehouse.count("stg.record_raw") == 0
+
+
+def test_segment_calls(warehouse, put):
+    context = {
+        "page": {"url": "https://a.example/p?utm_source=my+list"},
+        "campaign": {"medium": "email"},
+    }
+    call = {"anonymousId": "anon-1", "timestamp": "2025-01-01T10:00:00.000Z", "context": context}
+    calls = [
+        call | {"type": "page", "messageId": "ajs-1"},
+        call | {"type": "track", "event": "Order Completed", "properties": {"total": 27.5}},
+        call | {"type": "identify", "userId": "ann"},
+    ]
+    put("a.jsonl", as_json_lines(calls), "segment")
+
+    page, order = lines(warehouse, "browser", "event_type", "properties", "click_id", "event_id")
+    assert (page[:2], order[:2]) == (
+        ("pageview", ""),
+        ("purchase", '{"revenue":"27.5","total":27.5}'),
+    )
+    assert (
+        page[2] == order[2] == lines(warehouse, "device", "click_id")[0][0] and page[3] != order[3]
+    )
+    assert set(lines(warehouse, "location", "page_url_path", "utm_source", "utm_medium")) == {
+        ("/p", "my list", "email")
+    }
+
+
+def test_snowplow_with_and_without_a_header(warehouse, put):
+    columns = read_mapping("snowplow").columns
+    assert [columns.index(name) for name in ("event_id", "useragent", "derived_tstamp")] == [
+        6,
+        77,
+        124,
+    ]
+    ping = dict.fromkeys(columns, "") | {
+        "event": "page_ping",
+        "collector_tstamp": "2025-01-01 10:00:00.5",
+    }
+    ping["useragent"] = '"quoted" \\ agent'
+    put("part-00000", "\t".join(ping.values()).encode(), "snowplow")
+    put("export.csv", as_csv([{name.upper(): value for name, value in ping.items()}]), "snowplow")
+
+    found = lines(warehouse, "browser", "event_type", "event_timestamp", "browser_user_agent")
+    assert found == [("heartbeat", "2025-01-01 10:00:00.5", ping["useragent"])] * 2
+
+
+def test_the_zone_applies_to_naive_times_only(warehouse, put, tmp_path):
+    (tmp_path / "m.yml").write_text(
+        "timezone: Europe/Berlin\nfields: {event_timestamp: [At, naive]}"
+    )
+    summer = datetime(2025, 7, 1, 12)
+    put(
+        "a.parquet",
+        as_parquet([{"At": summer.replace(tzinfo=UTC), "naive": None}, {"naive": summer}]),
+        tmp_path / "m.yml",
+    )
+
+    found = [
+        datetime.fromisoformat(text) for (text,) in lines(warehouse, "browser", "event_timestamp")
+    ]
+    assert [instant.astimezone(UTC).hour for instant in found] == [12, 10]
+
+
+def test_a_mistake_in_a_mapping_is_named(tmp_path):
+    (tmp_path / "m.yml").write_text("fields: {event_timestamp: t, page_ulr: u}")
+
+    with pytest.raises(Refused, match="Did you mean page_url"):
+        read_mapping(str(tmp_path / "m.yml"))
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.parquet"])
+def test_a_flat_file_without_a_mapping_is_told_which_fits(warehouse, tmp_path, name):
+    (tmp_path / name).write_bytes(SAVED_AS[name])
+
+    assert "--mapping flat" in load(warehouse.client, [tmp_path], warehouse.home).refusals[0]
+
+
+def test_flat_events_give_the_same_marts_once_their_mapping_is_corrected(warehouse, tmp_path):
+    world, export = tmp_path / "world", tmp_path / "export"
+    create_world(world, events=1500, days=3)
+    export.mkdir()
+    for day, (suffix, save) in zip(
+        sorted(world.glob("day=*")),
+        [("jsonl", as_json_lines), ("csv", as_csv), ("parquet", as_parquet)],
+        strict=True,
+    ):
+        streams = [
+            map(json.loads, (day / f"{s}_events.jsonl").read_text().splitlines()) for s in STREAMS
+        ]
+        records = [b | lo | d | g for b, lo, d, g in zip(*streams, strict=True)]
+        for record in records:
+            record["revenue"] = record.pop("properties", {}).get("revenue")
+        (export / f"events.{suffix}").write_bytes(save(records))
+    with (export / "events.jsonl").open("a") as file:
+        file.write("{broken\n")
+    mapping = tmp_path / "shop.yml"
+    mapping.write_text(
+        "fields: {event_timestamp: event_timestamp, event_id: event_id, os: nothing}"
+    )
+
+    told = warehouse.run("load", export, "--mapping", mapping, "--dry-run").stdout
+    assert (
+        "1 rejected: invalid_json" in told
+        and "0%  from nothing" in told
+        and "100%  from event_id" in told
+    )
+    assert (warehouse.count("stg.record_raw"), warehouse.scratch_tables()) == (0, [])
+
+    warehouse.run("load", export, "--mapping", mapping)
+    warehouse.run("build")
+    assert (warehouse.count("dm.events"), warehouse.count("dm.sessions")) == (1500, 0)
+
+    mapping.write_text(json.dumps({"fields": read_mapping("flat").fields}))
+    assert "clickgate remap" in warehouse.run("load", export, "--mapping", mapping, code=2).stderr
+    warehouse.run("remap", mapping)
+    warehouse.run("build")
+    assert_marts_are_right(warehouse, [world])
