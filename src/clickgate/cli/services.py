@@ -12,9 +12,11 @@ from typing import Annotated
 import typer
 from clickhouse_connect.driver.exceptions import OperationalError
 
+from clickgate import dashboard as superset
 from clickgate import engine, local_airflow, project, settings, warehouse
 from clickgate import status as report
 from clickgate.dbt_runner import run_dbt
+from clickgate.errors import Refused
 from clickgate.terminal import results, say
 
 app = typer.Typer()
@@ -107,3 +109,12 @@ def docs(
         print(f"http://127.0.0.1:{pages.server_port}/", flush=True)
         say("The docs are served at that address. Ctrl-C stops it.")
         pages.serve_forever()
+
+
+@app.command()
+def dashboard() -> None:
+    """Start Apache Superset on loopback, with the dashboard imported."""
+    server = engine.server()
+    if not warehouse.has_table(warehouse.connect(server), f"{settings.database('dm')}.sessions"):
+        raise Refused("There are no marts to show yet. Run `clickgate demo`, or load and build.")
+    superset.start(server)

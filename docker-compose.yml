@@ -1,0 +1,140 @@
+# Everything as servers. Copy .env.example to .env first. docs/servers.md says what has been run.
+name: clickgate
+
+x-airflow: &airflow
+  build: { context: ., dockerfile: docker/airflow.Dockerfile }
+  environment:
+    AIRFLOW__CORE__EXECUTOR: LocalExecutor
+    AIRFLOW__CORE__LOAD_EXAMPLES: "false"
+    AIRFLOW__CORE__DAGS_FOLDER: /project/dags
+    AIRFLOW__CORE__DAGS_ARE_PAUSED_AT_CREATION: "false"
+    AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT: "120"
+    AIRFLOW__CORE__EXECUTION_API_SERVER_URL: http://airflow-api:8080/execution/
+    AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE: /opt/airflow/login.json
+    AIRFLOW__API__BASE_URL: http://127.0.0.1:8080
+    AIRFLOW__API_AUTH__JWT_SECRET: ${AIRFLOW_JWT_SECRET:?set it in .env}
+    AIRFLOW__COSMOS__ENABLE_TELEMETRY: "false"
+    AIRFLOW__DATABASE__SQL_ALCHEMY_CONN: postgresql+psycopg2://airflow:${POSTGRES_PASSWORD:?set it in .env}@postgres/airflow
+    AIRFLOW_CONN_CLICKHOUSE_DEFAULT: clickhouse://clickgate:${CLICKHOUSE_PASSWORD:?set it in .env}@clickhouse:8123
+    AIRFLOW_ADMIN_PASSWORD: ${AIRFLOW_ADMIN_PASSWORD:?set it in .env}
+    CLICKGATE_PROJECT: /project
+    KAFKA_BOOTSTRAP_SERVERS: kafka:19092
+  volumes:
+    - airflow:/opt/airflow
+    - ./dags:/project/dags:ro
+    - ./dbt_project:/project/dbt_project:ro
+    - ./profiles:/project/profiles:ro
+    - ./seeds:/project/seeds:ro
+  restart: unless-stopped
+  depends_on:
+    airflow-init: { condition: service_completed_successfully }
+    clickhouse: { condition: service_healthy }
+
+x-health: &health { interval: 10s, timeout: 20s, retries: 12, start_period: 60s }
+
+services:
+  clickhouse:
+    image: clickhouse/clickhouse-server:26.3
+    environment:
+      CLICKHOUSE_USER: clickgate
+      CLICKHOUSE_PASSWORD: ${CLICKHOUSE_PASSWORD:?set it in .env}
+      CLICKHOUSE_READER_PASSWORD: ${CLICKHOUSE_READER_PASSWORD:?set it in .env}
+    ports: ["127.0.0.1:8123:8123"]
+    volumes:
+      - clickhouse:/var/lib/clickhouse
+      - ./docker/reader.xml:/etc/clickhouse-server/users.d/reader.xml:ro
+    ulimits: { nofile: 262144 }
+    restart: unless-stopped
+    healthcheck:
+      <<: *health
+      test: [CMD, wget, --quiet, --spider, "http://127.0.0.1:8123/ping"]
+
+  kafka:
+    image: apache/kafka:4.1.1
+    # The image drops all of its defaults once one setting is given.
+    environment:
+      KAFKA_NODE_ID: "1"
+      KAFKA_PROCESS_ROLES: broker,controller
+      KAFKA_LISTENERS: HOST://:9092,INSIDE://:19092,CONTROLLER://:9093
+      KAFKA_ADVERTISED_LISTENERS: HOST://127.0.0.1:9092,INSIDE://kafka:19092
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: HOST:PLAINTEXT,INSIDE:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_INTER_BROKER_LISTENER_NAME: INSIDE
+      KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@kafka:9093
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: "1"
+      KAFKA_LOG_DIRS: /var/lib/kafka/data
+    ports: ["127.0.0.1:9092:9092"]
+    volumes: ["kafka:/var/lib/kafka/data"]
+    restart: unless-stopped
+    healthcheck:
+      <<: *health
+      test: [CMD, /opt/kafka/bin/kafka-topics.sh, --bootstrap-server, "kafka:19092", --list]
+
+  postgres:
+    image: postgres:16.10
+    environment:
+      POSTGRES_USER: airflow
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    restart: unless-stopped
+    healthcheck:
+      <<: *health
+      test: [CMD, pg_isready, --username, airflow]
+
+  airflow-init:
+    <<: *airflow
+    command:
+      - bash
+      - -c
+      - >-
+        printf '{"admin": "%s"}' "$$AIRFLOW_ADMIN_PASSWORD" > /opt/airflow/login.json
+        && airflow db migrate && airflow pools set clickhouse 4 "Work on ClickHouse"
+    restart: "no"
+    depends_on:
+      postgres: { condition: service_healthy }
+
+  airflow-api:
+    <<: *airflow
+    command: api-server
+    ports: ["127.0.0.1:8080:8080"]
+    healthcheck:
+      <<: *health
+      test: [CMD, curl, --fail, "http://127.0.0.1:8080/api/v2/monitor/health"]
+
+  airflow-scheduler:
+    <<: *airflow
+    command: scheduler
+    healthcheck:
+      <<: *health
+      test: [CMD, airflow, jobs, check, --job-type, SchedulerJob, --local]
+
+  airflow-dag-processor:
+    <<: *airflow
+    command: dag-processor
+    healthcheck:
+      <<: *health
+      test: [CMD, airflow, jobs, check, --job-type, DagProcessorJob, --local]
+
+  superset:
+    build: { context: docker, dockerfile: superset.Dockerfile }
+    command: [bash, -c, "python /dashboards/set_up.py && exec /usr/bin/run-server.sh"]
+    environment:
+      SUPERSET_CONFIG_PATH: /dashboards/superset_config.py
+      SUPERSET_SECRET_KEY: ${SUPERSET_SECRET_KEY:?set it in .env}
+      SUPERSET_ADMIN_PASSWORD: ${SUPERSET_ADMIN_PASSWORD:?set it in .env}
+      CLICKHOUSE_HOST: clickhouse
+      CLICKHOUSE_PORT: "8123"
+      CLICKHOUSE_USER: reader
+      CLICKHOUSE_PASSWORD: ${CLICKHOUSE_READER_PASSWORD:?set it in .env}
+    ports: ["127.0.0.1:8088:8088"]
+    volumes:
+      - superset:/app/superset_home
+      - ./dashboards:/dashboards:ro
+    restart: unless-stopped
+    depends_on:
+      clickhouse: { condition: service_healthy }
+    healthcheck:
+      <<: *health
+      test: [CMD, curl, --fail, "http://127.0.0.1:8088/health"]
+
+volumes: { clickhouse: {}, kafka: {}, postgres: {}, airflow: {}, superset: {} }
