@@ -62,6 +62,7 @@ models:
 seeds:
   clickgate:
     +schema: seeds
+    +engine: "{{ 'ReplicatedMergeTree' if target.name == 'cluster' else 'MergeTree' }}"
     +pre-hook: "{{ check_seed() }}"
 
 data_tests:

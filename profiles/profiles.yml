@@ -1,6 +1,6 @@
 # `eval "$(clickgate env)"` sets these variables for the embedded engine.
 clickgate:
-  target: "{{ env_var('CLICKGATE_TARGET', 'server') }}"
+  target: "{{ env_var('CLICKGATE_TARGET', 'cluster' if env_var('CLICKHOUSE_CLUSTER', '') else 'server') }}"
   outputs:
     server: &server
       type: clickhouse
@@ -30,3 +30,21 @@ clickgate:
         # A build reads its own writes.
         async_insert: 0
         use_query_condition_cache: 0
+
+    cloud:
+      <<: *server
+      port: "{{ env_var('CLICKHOUSE_PORT', '8443') | int }}"
+      secure: true
+      custom_settings:
+        <<: *settings
+        select_sequential_consistency: 1
+
+    # One shard with replicas. CLICKHOUSE_HOST is one of them, not a load balancer.
+    cluster:
+      <<: *server
+      cluster: "{{ env_var('CLICKHOUSE_CLUSTER', '') }}"
+      custom_settings:
+        <<: *settings
+        insert_quorum: auto
+        # Equal blocks are not repeats here: a seed is loaded again with the same rows.
+        insert_deduplicate: 0

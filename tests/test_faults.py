@@ -11,7 +11,7 @@ from tests.support.tripwire import Tripwire
 WATCHED = ("events", "sessions", "daily_kpi", "funnel", "users")
 # Each kind of write, in the order in which an update makes them. dbt is killed right after it.
 WRITES = [
-    r"create table \S+sessions_keys",
+    r"create or replace table \S+sessions_keys",
     r"insert into \S+sessions_fresh",
     r"insert into \S+changes_sessions",
     r"sessions_draft` attach partition",

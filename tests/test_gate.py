@@ -1,8 +1,11 @@
+import pytest
+
 from tests.support.lines import INSERT_ORPHAN, ORPHAN_CLICK, Batch, uid
 
 ORPHANS = "select check_value from dm.dq_summary where check_name = 'orphan_events'"
 
 
+@pytest.mark.any_server
 def test_an_inserted_orphan_holds_every_mart_until_a_full_refresh(warehouse, tmp_path):
     warehouse.run("load", Batch().visit("a").write(tmp_path))
     warehouse.run("build")

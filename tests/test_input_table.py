@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.lines import Batch, uid
 
+pytestmark = pytest.mark.any_server
+
 INSTANT = "2022-11-28 20:51:05.000000"
 NOW = datetime.now(UTC)
 

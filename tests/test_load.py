@@ -8,6 +8,8 @@ from backports import zstd
 from clickgate.load import load
 from tests.support.tripwire import Tripwire
 
+pytestmark = pytest.mark.any_server
+
 LINES = [f'{{"click_id": "{n}"}}' for n in range(3)]
 CLEAN = "".join(f"{line}\n" for line in LINES).encode()
 # Several blocks, so that lines have been sent by the time that the damage shows.

@@ -28,3 +28,27 @@
 {% macro run_statement(query) %}
     {% call statement() %}{{ query }}{% endcall %}
 {% endmacro %}
+
+
+{# Replicated tables copy their data and alterations. Only making and dropping them needs this. #}
+{% macro on_cluster() -%}
+    {%- set cluster = adapter.get_clickhouse_cluster_name() -%}
+    {{ ' on cluster ' ~ cluster if cluster }}
+{%- endmacro %}
+
+
+{% macro merge_tree() -%}
+    {{ 'Replicated' if adapter.get_clickhouse_cluster_name() }}MergeTree
+{%- endmacro %}
+
+
+{% macro store_query(relation, query) %}
+    {% set create = 'create or replace table ' ~ relation ~ on_cluster() ~ ' engine = ' ~ merge_tree() ~ ' order by tuple()' %}
+    {% if on_cluster() %}
+        {# In one statement, every replica would insert the rows. #}
+        {% do run_statement(create ~ ' empty as ' ~ query) %}
+        {% do run_statement('insert into ' ~ relation ~ ' ' ~ query) %}
+    {% else %}
+        {% do run_statement(create ~ ' as ' ~ query) %}
+    {% endif %}
+{% endmacro %}

@@ -29,7 +29,7 @@ def shipped_root() -> Path:
 
 
 def target() -> str:
-    return os.environ.get("CLICKGATE_TARGET") or "server"
+    return os.environ.get("CLICKGATE_TARGET") or ("cluster" if settings.on_cluster() else "server")
 
 
 def project_environment() -> dict[str, str]:

@@ -3,7 +3,7 @@
 from clickhouse_connect.driver import Client
 
 from clickgate.errors import ClickgateError
-from clickgate.settings import STREAMS, database
+from clickgate.settings import STREAMS, database, on_cluster
 
 # Raise it, and migrate in `ensure`, whenever a table below changes.
 FORMAT_VERSION = 1
@@ -28,6 +28,7 @@ _TABLES = {
         applied_at DateTime64(6, 'UTC') default now64(6)
     ) engine = MergeTree order by (name, applied_at)""",
     ("stg", "kafka_topics"): "(topic String, topic_id String) engine = MergeTree order by topic",
+    ("stg", "format_version"): "(version UInt32) engine = ReplacingMergeTree order by version",
     ("stg", "erased_keys"): "(key FixedString(16)) engine = ReplacingMergeTree order by key",
     ("stg", "expired_days"): "(day Date) engine = ReplacingMergeTree order by day",
     ("dq", "erasures"): """(
@@ -123,12 +124,13 @@ def ensure(client: Client) -> None:
         )
     if version == FORMAT_VERSION and not missing_tables(client):
         return
+    for layer in dict.fromkeys(layer for layer, _ in _TABLES):
+        client.command(f"create database if not exists {database(layer)}{on_cluster()}")
     for (layer, name), definition in _TABLES.items():
-        client.command(f"create database if not exists {database(layer)}")
-        client.command(f"create table if not exists {database(layer)}.{name} {definition}")
-    versions = f"{database('stg')}.format_version"
-    client.command(
-        f"create table if not exists {versions} (version UInt32) "
-        "engine = ReplacingMergeTree order by version"
-    )
-    client.command(f"insert into {versions} select {FORMAT_VERSION}")
+        definition = definition.replace(
+            "engine = ", "engine = Replicated" if on_cluster() else "engine = "
+        )
+        client.command(
+            f"create table if not exists {database(layer)}.{name}{on_cluster()} {definition}"
+        )
+    client.command(f"insert into {database('stg')}.format_version select {FORMAT_VERSION}")

@@ -52,6 +52,14 @@ def database(layer: str) -> str:
     return prefix + layer
 
 
+def on_cluster() -> str:
+    """What follows a name in CREATE and DROP. Replicated tables copy all other changes."""
+    cluster = os.environ.get("CLICKHOUSE_CLUSTER", "")
+    if not re.fullmatch(r"[\w{}.-]*", cluster):
+        raise Refused(f"CLICKHOUSE_CLUSTER is {cluster!r}, which is not a cluster's name.")
+    return f' on cluster "{cluster}"' if cluster else ""
+
+
 def server_from_environment() -> Server | None:
     host = os.environ.get("CLICKHOUSE_HOST")
     if not host:

@@ -3,10 +3,15 @@
 import clickhouse_connect
 from clickhouse_connect.driver import Client
 
-from clickgate import engine, schema
+from clickgate import engine, project, schema
 from clickgate.settings import Server
 
 QUERY_TIMEOUT_S = 6 * 3600
+
+
+def read_own_writes() -> dict[str, int]:
+    cloud = {"select_sequential_consistency": 1} if project.target() == "cloud" else {}
+    return {"async_insert": 0} | cloud
 
 
 def connect(server: Server | None = None) -> Client:
@@ -20,6 +25,7 @@ def connect(server: Server | None = None) -> Client:
         secure=server.secure,
         autogenerate_session_id=False,
         send_receive_timeout=QUERY_TIMEOUT_S,
+        settings=read_own_writes(),
     )
     schema.ensure(client)
     return client

@@ -8,9 +8,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class Tripwire(ThreadingHTTPServer):
-    def __init__(self, server):
+    def __init__(self, server, rewrite=lambda body: body):
         super().__init__(("127.0.0.1", 0), _Relay)
-        self.target = server
+        self.target, self.rewrite = server, rewrite
         # Another spelling of loopback, so that the command does not take this for its own engine.
         self.environment = server.as_environment() | {
             "CLICKHOUSE_HOST": "localhost",
@@ -40,10 +40,14 @@ class Tripwire(ThreadingHTTPServer):
 class _Relay(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self._body()
-        headers = {k: v for k, v in self.headers.items() if k.lower() != "transfer-encoding"}
+        headers = {
+            k: v
+            for k, v in self.headers.items()
+            if k.lower() not in ("transfer-encoding", "content-length")
+        }
         target = self.server.target
         with suppress(OSError), closing(http.client.HTTPConnection(target.host, target.port)) as to:
-            to.request("POST", self.path, body, headers)
+            to.request("POST", self.path, self.server.rewrite(body), headers)
             answer = to.getresponse()
             content = answer.read()
             self.server.saw(f"{self.path} {body[:20000].decode(errors='replace')}")

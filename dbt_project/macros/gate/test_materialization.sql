@@ -29,9 +29,9 @@
     {% set failures = api.Relation.create(
         schema=schema, identifier=model.alias ~ ('_for_date' if is_partial_check() else ''), type='table'
     ) %}
-    {% do run_statement(
-        'create or replace table ' ~ failures ~ ' engine = MergeTree order by tuple() as select * from ('
-        ~ query ~ '\n)' ~ (' limit ' ~ config.get('limit') if config.get('limit') is not none else '')
+    {% do store_query(
+        failures,
+        'select * from (' ~ query ~ '\n)' ~ (' limit ' ~ config.get('limit') if config.get('limit') is not none else '')
     ) %}
 
     {% set columns = run_query('describe table ' ~ failures).columns[0].values() %}

@@ -53,8 +53,8 @@
 
 {% macro create_change_log(target) %}
     {% do run_statement(
-        'create or replace table ' ~ change_log(model)
-        ~ ' engine = MergeTree partition by _version order by tuple() settings min_bytes_for_wide_part = 1000000000'
+        'create or replace table ' ~ change_log(model) ~ on_cluster() ~ ' engine = ' ~ merge_tree()
+        ~ ' partition by _version order by tuple() settings min_bytes_for_wide_part = 1000000000'
         ~ " empty as select *, toLowCardinality('') as _version from " ~ target
     ) %}
 {% endmacro %}

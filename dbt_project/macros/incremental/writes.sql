@@ -3,8 +3,8 @@
     {% set draft = scratch_table('draft') %}
     {% set key = option('rebuild_by') %}
     {% set create %}
-        create table {{ draft }}
-        engine = MergeTree
+        create table {{ draft }}{{ on_cluster() }}
+        engine = {{ merge_tree() }}
         {% if config.get('partition_by') %}partition by {{ as_tuple(config.get('partition_by')) }}{% endif %}
         order by {{ as_tuple(config.get('order_by') or key or []) }}
         settings allow_nullable_key = 1, {{ merges_held() }}
@@ -43,7 +43,7 @@
     {% set changed_rows = 0 %}
     {% if work and (work.fresh_rows or work.stale_rows) %}
         {% set draft = scratch_table('draft') %}
-        {% do run_statement('create table ' ~ draft ~ ' as ' ~ target) %}
+        {% do run_statement('create table ' ~ draft ~ on_cluster() ~ ' as ' ~ target) %}
         {% set version = inspect_draft(draft).uuid %}
         {% if history | length == 1 %}{% do create_change_log(target) %}{% endif %}
         {% set changed_rows = log_changes(work, version) %}
@@ -69,15 +69,15 @@
     {% set keys, fresh, stale = scratch_table('keys'), scratch_table('fresh'), scratch_table('stale') %}
     {% set slices, among_keys = [[]], [] %}
     {% if key_queries %}
-        {% do run_statement(
-            'create table ' ~ keys ~ ' engine = MergeTree order by tuple() as '
-            ~ 'select assumeNotNull(key) as key from (' ~ key_queries | join(' union all ')
+        {% do store_query(
+            keys,
+            'select assumeNotNull(key) as key from (' ~ key_queries | join(' union all ')
             ~ ') where key is not null'
         ) %}
         {% set slices = key_slices('select key from ' ~ keys, fetch_rows('select count() from ' ~ keys)[0][0]) %}
     {% endif %}
-    {% do run_statement('create table ' ~ fresh ~ ' as ' ~ target) %}
-    {% do run_statement('create table ' ~ stale ~ ' as ' ~ target) %}
+    {% do run_statement('create table ' ~ fresh ~ on_cluster() ~ ' as ' ~ target) %}
+    {% do run_statement('create table ' ~ stale ~ on_cluster() ~ ' as ' ~ target) %}
     {% for slice in slices %}
         {% set conditions = slice + [
             'in (select key from ' ~ keys ~ ' where ' ~ key_filter('key', slice) ~ ')'
@@ -148,11 +148,11 @@
     {# Again, in case dds was written to while this mart was computed. #}
     {% if is_mart(model) %}{% do require_release() %}{% endif %}
     {% if exists %}
-        {% do run_statement('exchange tables ' ~ draft ~ ' and ' ~ target) %}
+        {% do run_statement('exchange tables ' ~ draft ~ ' and ' ~ target ~ on_cluster()) %}
     {% else %}
-        {% do run_statement('rename table ' ~ draft ~ ' to ' ~ target) %}
+        {% do run_statement('rename table ' ~ draft ~ ' to ' ~ target ~ on_cluster()) %}
     {% endif %}
-    {% do run_statement('drop table if exists ' ~ draft) %}
+    {% do run_statement('drop table if exists ' ~ draft ~ on_cluster()) %}
 {% endmacro %}
 
 
@@ -187,7 +187,7 @@
             and position(engine_full, '{{ merges_held() }}') > 0
     {% endset %}
     {% for database, name in fetch_rows(held) %}
-        {% do run_statement('alter table `' ~ database ~ '`.`' ~ name ~ '` reset setting min_parts_to_merge_at_once') %}
+        {% do run_statement('alter table `' ~ database ~ '`.`' ~ name ~ '`' ~ on_cluster() ~ ' reset setting min_parts_to_merge_at_once') %}
     {% endfor %}
 {% endmacro %}
 
@@ -200,7 +200,7 @@
 {% macro write_comments(relation) %}
     {% set present = run_query('describe table ' ~ relation).columns[0].values() %}
     {% set alter %}
-        alter table {{ relation }} modify comment {{ sql_literal(model.description | trim) }}
+        alter table {{ relation }}{{ on_cluster() }} modify comment {{ sql_literal(model.description | trim) }}
         {%- for name, column in model.columns.items() if name in present %},
             comment column `{{ name }}` {{ sql_literal(column.description | trim) }}
         {%- endfor %}

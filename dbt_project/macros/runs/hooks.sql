@@ -46,7 +46,7 @@
     ) %}
     {% set at_work = lock_holders() | map(attribute=0) | join(' ') %}
     {% for (name,) in scratch if name.split('_')[1] not in at_work %}
-        {% do run_statement('drop table if exists ' ~ meta ~ '.`' ~ name ~ '`') %}
+        {% do run_statement('drop table if exists ' ~ meta ~ '.`' ~ name ~ '`' ~ on_cluster()) %}
     {% endfor %}
 {% endmacro %}
 

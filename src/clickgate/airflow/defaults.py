@@ -10,6 +10,7 @@ from clickhouse_connect.driver import Client
 
 from clickgate.airflow.alerts import note_failure
 from clickgate.settings import CLICKHOUSE_POOL, Server
+from clickgate.warehouse import read_own_writes
 
 CONNECTION_ID = "clickhouse_default"
 
@@ -56,4 +57,6 @@ def server() -> Server:
 
 def client() -> Client:
     options = {"autogenerate_session_id": False}
-    return ClickHouseHook(clickhouse_conn_id=CONNECTION_ID, client_kwargs=options).get_client()
+    return ClickHouseHook(
+        clickhouse_conn_id=CONNECTION_ID, client_kwargs=options, session_settings=read_own_writes()
+    ).get_client()

@@ -15,7 +15,7 @@ from clickgate.erasure import keys as erased_keys
 from clickgate.load.sources import RECORDS
 from clickgate.mapping.definition import Mapping
 from clickgate.mapping.store import write_lines
-from clickgate.settings import STREAMS, database
+from clickgate.settings import STREAMS, database, on_cluster
 
 BATCH_BYTES = 48 * 2**20
 PARALLEL_INSERTS = 4
@@ -84,7 +84,7 @@ class Landing:
                     {"stamps": [pa.scalar(at, pa.timestamp("us", "UTC")).value for at in refused]},
                     settings={"mutations_sync": 2},
                 )
-        self.client.command(f"drop table if exists {self.table_scratch}")
+        self.client.command(f"drop table if exists {self.table_scratch}{on_cluster()}")
         if self._mapping and RECORDS in self.scratch:
             lines = {stream: self._scratch_for(stream) for stream in STREAMS}
             write_lines(self.client, self._mapping, self.scratch[RECORDS], lines)
@@ -93,7 +93,7 @@ class Landing:
 
     def discard(self) -> None:
         for scratch in self.scratch.values():
-            self.client.command(f"drop table {scratch}")
+            self.client.command(f"drop table {scratch}{on_cluster()}")
 
     def publish(self) -> None:
         # Browser lines last, so that a build in between finds no event without its click.
@@ -101,7 +101,7 @@ class Landing:
             self.client.command(
                 f"alter table {_raw(stream)} attach partition all from {self.scratch[stream]}"
             )
-            self.client.command(f"drop table {self.scratch[stream]}")
+            self.client.command(f"drop table {self.scratch[stream]}{on_cluster()}")
 
     def _send(self, stream: str) -> None:
         self._scratch_for(stream)
@@ -114,7 +114,7 @@ class Landing:
         if stream in self.scratch:
             return self.scratch[stream]
         scratch = self.scratch[stream] = f"{database('meta')}.{_SCRATCH}{stream}_{self._suffix}"
-        self.client.command(f"create table {scratch} as {_raw(stream)}")
+        self.client.command(f"create table {scratch}{on_cluster()} as {_raw(stream)}")
         # The engine takes off the line ending, which spares this process a copy of each line.
         self.client.command(
             f"alter table {scratch} add column line String ephemeral, "
@@ -163,7 +163,7 @@ def recover(client: Client, owner: str) -> None:
                 )"""
             )
         if is_committed or is_stale or its_owner == owner:
-            client.command(f"drop table if exists {scratch}")
+            client.command(f"drop table if exists {scratch}{on_cluster()}")
 
 
 def _raw(stream: str) -> str:

@@ -19,6 +19,7 @@ from clickhouse_connect.driver.exceptions import DatabaseError, OperationalError
 from clickgate.errors import Refused
 from clickgate.load.lines import BLOCK_BYTES
 from clickgate.mapping.definition import Mapping
+from clickgate.settings import on_cluster
 
 HEADER_WITHIN_ROWS = 20
 Read = Callable[[int], bytes]
@@ -131,8 +132,9 @@ class TableReader:
     ) -> None:
         columns = ", ".join(f"{quote_identifier(name)} {type_}" for name, type_ in types.items())
         self._client.command(
-            f"create or replace table {self._scratch} "
-            f"({columns}, _row UInt64 default rowNumberInAllBlocks() + 1) engine = MergeTree order by _row"
+            f"create or replace table {self._scratch}{on_cluster()} "
+            f"({columns}, _row UInt64 default rowNumberInAllBlocks() + 1) "
+            f"engine = {'Replicated' if on_cluster() else ''}MergeTree order by _row"
         )
         in_order = {"max_insert_threads": 1, "input_format_parquet_preserve_order": 1}
         try:
