@@ -22,4 +22,4 @@ with DAG(
         DQRunner(group="freshness", retries=0),
         DQRunner(group="parsing", retries=0),
     ]
-    monitor.report_changes([runner.output for runner in runners]) >> Alert()
+    monitor.report_changes([runner.output for runner in runners]) >> Alert()  # type: ignore[misc]

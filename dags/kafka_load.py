@@ -25,4 +25,4 @@ with DAG("kafka_load", doc_md=__doc__, params=params, **dag_defaults()):
     deliveries = kafka.produce.expand(stream=list(STREAMS))
 
     kafka.check_broker() >> kafka.prepare_topics() >> deliveries
-    kafka.verify_landed(deliveries) >> run_pipeline() >> Alert()
+    kafka.verify_landed(deliveries) >> run_pipeline() >> Alert()  # type: ignore[arg-type]

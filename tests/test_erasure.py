@@ -47,7 +47,7 @@ def test_an_erased_person_is_gone_and_stays_gone(warehouse, tmp_path):
         t for t, _ in traces(warehouse)
     }
 
-    assert "4 clicks" in warehouse.run("erase", "--user", uid("phone"), code=2).stdout
+    assert "clicks 4," in warehouse.run("erase", "--user", uid("phone"), code=2).stdout
     assert "No click has" in warehouse.run("erase", "--user", "nobody", "--yes", code=2).stderr
     # A red gate must not stand in the way, and neither must a crash.
     warehouse.run("load", Batch().event("orphan", "unknown").write(tmp_path))
@@ -78,8 +78,10 @@ def test_an_erased_person_is_gone_and_stays_gone(warehouse, tmp_path):
 
 def test_expired_lines_leave_the_marts_whole_and_forbid_a_full_refresh(warehouse, tmp_path):
     for stream, (line,) in Batch().visit("old").lines.items():
-        insert = f"insert into stg.{stream}_raw (raw, landed_at) select {{line:String}}, now64(6) - interval 40 day"
-        warehouse.client.command(insert, {"line": line})
+        row = "select {line:String}, now64(6) - interval 40 day"
+        warehouse.client.command(
+            f"insert into stg.{stream}_raw (raw, landed_at) {row}", {"line": line}
+        )
     warehouse.run("load", Batch().visit("new").write(tmp_path))
     warehouse.run("build", "--vars", "{stg_retention_days: 30}")
     assert (warehouse.count("stg.browser_raw"), warehouse.count("dm.events")) == (1, 2)

@@ -7,6 +7,7 @@ from tests.support.tripwire import Tripwire
 from tests.support.warehouse import LAYERS
 
 DDL = re.compile(r"\s*(/\*.*?\*/)?\s*(create|drop|exchange|rename)\s", re.IGNORECASE | re.DOTALL)
+ONE_SHARD = b"(select *, 1 as _shard_num from system.tables)"
 ON_CLUSTER = re.compile(rb'on cluster "shop"', re.IGNORECASE)
 
 
@@ -16,6 +17,7 @@ def test_the_cluster_target_makes_and_drops_replicated_tables_on_every_replica(w
     statements = []
 
     def on_one_node(body):
+        body = body.replace(b'clusterAllReplicas("shop", system.tables)', ONE_SHARD)
         if not DDL.match(body.decode(errors="replace")) and not ON_CLUSTER.search(body):
             return body
         statements.append(body.decode())

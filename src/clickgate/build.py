@@ -4,7 +4,7 @@ from typing import Any
 
 from clickhouse_connect.driver import Client
 
-from clickgate.dbt_runner import NodeResult, run_dbt
+from clickgate.dbt_runner import NodeResult, run_dbt, without_macro_stack
 from clickgate.dq.results import explain, latest_results
 from clickgate.errors import ClickgateError, GateRed, Refused
 from clickgate.kafka.consumers import follow_recreated_topics
@@ -46,15 +46,10 @@ def _report(client: Client, nodes: list[NodeResult]) -> None:
         elif check.name in warned:
             say(f"Warning: {check.summary} The rows are in {check.failures_table}.", "yellow")
     if errors:
-        is_input = all(node.kind == "seed" for node in errors)
-        causes = "\n".join(f"{node.name}: {_cause(node.message)}" for node in errors)
+        is_input = all(
+            node.kind == "seed" and "Database Error" not in node.message for node in errors
+        )
+        causes = "\n".join(f"{node.name}: {without_macro_stack(node.message)}" for node in errors)
         raise (Refused if is_input else ClickgateError)(f"The build failed.\n{causes}")
     if red:
         raise GateRed(f"Red: {', '.join(sorted(red))}. The marts keep the last data that passed.")
-
-
-def _cause(message: str) -> str:
-    """dbt's message without the macro stack under it."""
-    return " ".join(
-        line.strip() for line in message.splitlines() if not line.strip().startswith(">")
-    )

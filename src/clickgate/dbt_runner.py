@@ -27,9 +27,25 @@ def run_dbt(
     server: Server, arguments: Sequence[str], variables: dict[str, Any] | None = None
 ) -> list[NodeResult]:
     """Raises if dbt could not run at all. Failures of single nodes are in the results."""
-    os.environ.update(project.dbt_environment(server))
     if variables:
         arguments = [*arguments, "--vars", json.dumps(variables)]
+    return [_node_result(result) for result in _invoke(server, arguments)]
+
+
+def run_macro(server: Server, name: str) -> None:
+    for result in _invoke(server, ["run-operation", name, "--quiet"]):
+        if result.status != "success":
+            raise ClickgateError(without_macro_stack(result.message or f"{name} failed."))
+
+
+def without_macro_stack(message: str) -> str:
+    return " ".join(
+        line.strip() for line in message.splitlines() if not line.strip().startswith(">")
+    )
+
+
+def _invoke(server: Server, arguments: Sequence[str]) -> list[Any]:
+    os.environ.update(project.dbt_environment(server))
     # Importing dbt and loading its manifest make many objects and no garbage.
     gc.set_threshold(200_000, 20, 20)
     with redirect_stdout(sys.stderr):
@@ -38,7 +54,7 @@ def run_dbt(
         outcome = dbtRunner().invoke(list(arguments))
     if outcome.exception:
         raise ClickgateError(f"dbt could not run: {outcome.exception}")
-    return [_node_result(result) for result in getattr(outcome.result, "results", [])]
+    return getattr(outcome.result, "results", [])
 
 
 def _node_result(result: Any) -> NodeResult:

@@ -48,7 +48,7 @@ def refuse_real_data(client: Client, topics: Sequence[str] = ()) -> None:
 
 def headline_figures(client: Client) -> dict[str, int]:
     dm = database("dm")
-    return client.query(
+    figures = client.query(
         f"""
         select
             (select count() from {dm}.events) as events,
@@ -58,4 +58,5 @@ def headline_figures(client: Client) -> dict[str, int]:
             countIf(is_converted) as conversions
         from (select user_id, is_bounce, is_converted from {dm}.sessions)
         """
-    ).first_item
+    )
+    return next(figures.named_results())

@@ -8,8 +8,7 @@ from contextlib import contextmanager
 
 from clickhouse_connect.driver import Client
 
-from clickgate.dbt_runner import run_dbt
-from clickgate.errors import ClickgateError
+from clickgate.dbt_runner import run_macro
 from clickgate.settings import Server, database
 
 
@@ -29,11 +28,7 @@ def build_lock(server: Server, client: Client) -> Iterator[None]:
         while not released.wait(2):
             record("running")
 
-    if any(
-        node.status == "error"
-        for node in run_dbt(server, ["run-operation", "acquire_lock", "--quiet"])
-    ):
-        raise ClickgateError("Another build holds the lock, and did not finish in time.")
+    run_macro(server, "acquire_lock")
     heart = threading.Thread(target=beat, daemon=True)
     heart.start()
     try:

@@ -105,7 +105,7 @@ def stored_version(client: Client) -> int | None:
     table = f"{database('stg')}.format_version"
     if not client.command(f"exists table {table}"):
         return None
-    version: int | None = client.query(f"select maxOrNull(version) from {table}").first_row[0]
+    version: int | None = client.query(f"select maxOrNull(version) from {table}").result_rows[0][0]
     return version
 
 

@@ -27,7 +27,7 @@ def take_snapshot(client: Client) -> Snapshot:
         table = f"{database(layer)}.{name}"
         if not has_table(client, table):
             return 0
-        return int(client.query(f"select count() from {table}").first_row[0])
+        return int(client.query(f"select count() from {table}").result_rows[0][0])
 
     dq = database("dq")
     landed = {stream: rows("stg", f"{stream}_raw") for stream in STREAMS}
@@ -57,7 +57,7 @@ def _marts_age_s(client: Client) -> int | None:
             having argMax(state, started_at) = 'green'
         )
         """
-    ).first_row[0]
+    ).result_rows[0][0]
     return age
 
 

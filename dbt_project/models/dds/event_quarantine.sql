@@ -27,5 +27,5 @@ select
 from {{ ref('browser_event') }}
 where
     event_id in (select accepted.event_id from accepted)
-    and (event_id, click_id) in (select accepted.event_id, accepted.click_id from accepted)
+    and (event_id, click_id) in (select (accepted.event_id, accepted.click_id) from accepted)
     and click_id not in (select arrived.click_id from arrived)

@@ -48,12 +48,12 @@ sessions as (
         countIf({{ is_pageview('event_type') }}) as pageviews,
         max(is_goal) as is_converted,
         ifNull(sum(revenue), 0) as revenue,
+        {%- for column in from_first_event %}
+            anyIf({{ column }}, is_first) as {{ column }},
+        {%- endfor %}
         groupArray(event_number) as event_numbers,
         arraySort((_, n) -> n, groupArray(ifNull(page_url_path, '')), event_numbers) as pages,
         arraySort((_, n) -> n, groupArray(ifNull(event_type, '')), event_numbers) as event_types
-        {%- for column in from_first_event %},
-            anyIf({{ column }}, is_first) as {{ column }}
-        {%- endfor %}
     from numbered
     group by numbered.user_id, session_number
 ),
@@ -67,12 +67,21 @@ sourced as (
     from sessions
 ),
 
+tags as (
+    select distinct
+        utm_source,
+        utm_medium,
+        utm_campaign,
+        referer_host
+    from human_events
+),
+
 touches as (
     select distinct
         {{ traffic_source() }} as source,
         {{ traffic_medium() }} as medium,
         ifNull(utm_campaign, '(not set)') as campaign
-    from (select distinct utm_source, utm_medium, utm_campaign, referer_host from human_events)
+    from tags
 ),
 
 channels as (

@@ -38,7 +38,7 @@ class Alert(BaseOperator):
     """Goes last in a DAG. As a teardown it runs whatever happened, and has no say in the run's state."""
 
     def __init__(self, **kwargs: Any) -> None:
-        own = {"task_id": "alert", "retries": 0, "pool": "default_pool"}
+        own: dict[str, Any] = {"task_id": "alert", "retries": 0, "pool": "default_pool"}
         super().__init__(**own | {"execution_timeout": timedelta(minutes=5)} | kwargs)
         self.as_teardown()
 

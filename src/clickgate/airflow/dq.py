@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from datetime import date as Date
 from typing import Any
 
-from airflow.sdk import BaseOperator, Context, conf
+from airflow.sdk import BaseOperator, Context, XComArg, conf
 from airflow.sdk.exceptions import AirflowFailException
 
 from clickgate.airflow import defaults
@@ -17,7 +17,7 @@ from clickgate.dq import groups
 from clickgate.dq.groups import Status
 from clickgate.errors import GateRed, Refused
 
-DateLike = str | Date | None
+DateLike = str | Date | XComArg | None
 
 
 def _day(value: DateLike, context: Context) -> Date:

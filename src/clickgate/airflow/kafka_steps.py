@@ -74,7 +74,7 @@ def verify_landed(deliveries: list[dict[str, Any]]) -> bool:
             "and arrayExists(r -> r[1] = origin_partition and origin_position between r[2] and r[3], "
             "{ranges:Array(Array(Int64))})",
             sent,
-        ).first_row[0]
+        ).result_rows[0][0]
         >= sent["messages"]
         for sent in deliveries
     )

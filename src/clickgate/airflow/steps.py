@@ -63,7 +63,7 @@ def sample_days_loaded() -> int:
         f"from {database('stg')}.loaded_files",
         {"day": f"/{demo.SAMPLE_FOLDER}/day=([0-9-]+)/"},
     )
-    last_day: date | None = days.first_row[0]
+    last_day: date | None = days.result_rows[0][0]
     if last_day is None:
         raise AirflowFailException("There is no sample world yet. Run the DAG world_init.")
     return (last_day - demo.sample_world().day(0)).days + 1

@@ -33,5 +33,5 @@ def main() -> None:
         sys.exit(3)
     except Exception:
         # Python's own exit code, 1, would say that a gate is red.
-        sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+        sys.excepthook(*sys.exc_info())
         sys.exit(3)

@@ -136,7 +136,7 @@ def sql(
         raise
     except DatabaseError as error:
         raise Refused(str(error)) from error
-    shutil.copyfileobj(output, sys.stdout.buffer)  # type: ignore[misc]
+    shutil.copyfileobj(output, sys.stdout.buffer)  # type: ignore[arg-type]
 
 
 @app.command()

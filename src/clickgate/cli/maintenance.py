@@ -41,8 +41,8 @@ def erase(
     person = find_person(client, user)
     if person.clicks:
         results.print(
-            f"This removes {len(person.clicks):,} clicks and {len(person.events):,} built events, "
-            "with their raw lines and any that no build has read yet. It cannot be undone.",
+            f"To remove: clicks {len(person.clicks):,}, built events {len(person.events):,}, "
+            "their raw lines, and any that no build has read yet. It cannot be undone.",
             soft_wrap=True,
         )
     elif erasure.was_erased(client, user):

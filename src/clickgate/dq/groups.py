@@ -72,7 +72,7 @@ def statuses(client: Client, group: str, first: date, last: date) -> dict[str, i
     """The group's status on each date, from the newest result of each of its checks."""
     if last < first:
         raise Refused(f"The range of dates ends ({last}) before it starts ({first}).")
-    found = dict(
+    found: dict[date, list[str]] = dict(
         client.query(
             f"""
             select check_date, groupArray(newest) from (

@@ -21,7 +21,7 @@ class Person:
 
 def find_person(client: Client, user: str) -> Person:
     """Two steps out from the id: an e-mail's devices, or a device's e-mail and its other devices."""
-    mapped_id = client.query(f"select {stable_uuid('{id:String}')}", {"id": user}).first_row[0]
+    mapped_id = client.query(f"select {stable_uuid('{id:String}')}", {"id": user}).result_rows[0][0]
     ids = {user.lower(), mapped_id.lower()}
     clicks: set[str] = set()
     for _ in range(3):

@@ -97,7 +97,7 @@ def refuse_while_streaming(client: Client, mapping_name: str) -> None:
 def _consumer(client: Client, broker: Broker, name: str, topic: str) -> Consumer:
     # By default a group per warehouse: two that shared one would each get half the messages.
     query = "select toString(uuid) from system.databases where name = {stg:String}"
-    own = f"clickgate-{client.query(query, {'stg': database('stg')}).first_row[0][:8]}"
+    own = f"clickgate-{client.query(query, {'stg': database('stg')}).result_rows[0][0][:8]}"
     prefix = os.environ.get("KAFKA_CONSUMER_GROUP") or own
     generation = _generation(client, broker, topic)
     return Consumer(name, topic, broker.address, broker.address_for_clickhouse, prefix, generation)

@@ -65,9 +65,9 @@ class Landing:
             settings={"date_time_output_format": "iso"},
         )
         return int(
-            self.client.query(f"select count() from {scratch} where landed_at = {stamp}").first_row[
-                0
-            ]
+            self.client.query(
+                f"select count() from {scratch} where landed_at = {stamp}"
+            ).result_rows[0][0]
         )
 
     def finish(self, refused: list[datetime]) -> None:

@@ -102,7 +102,11 @@ class _Sender:
     max_blocks: int | None = None
 
     def send_all(self, sources: list[Source], report: LoadReport) -> None:
-        now = self.landing.client.query("select now64(6, 'UTC')").first_row[0].replace(tzinfo=UTC)
+        now = (
+            self.landing.client.query("select now64(6, 'UTC')")
+            .result_rows[0][0]
+            .replace(tzinfo=UTC)
+        )
         refused: list[datetime] = []
         with Progress(*Progress.get_default_columns(), DownloadColumn(), console=messages) as bar:
             task = bar.add_task("Loading", total=sum(source.size for source in sources))

@@ -46,7 +46,7 @@ def _describe_stream(client: Client, stream: str, lines: str, mapping: Mapping |
     accepted, *filled = client.query(
         f"select count(), {summary} from {lines} where error_reason is null",
         settings=as_in_dbt,
-    ).first_row
+    ).result_rows[0]
     report = [f"{stream}: {accepted:,} lines of the sample would be accepted"]
     for name, (count, example) in zip(fields, filled, strict=True):
         source = (

@@ -80,7 +80,7 @@ class TableReader:
             "has fewer cells than the header.": f"{cells[-2]} is null",
         }.items():
             query = f"select minOrNull({row}) from {self._scratch} where {condition} and trimBoth({filled}) != ''"
-            if number := self._client.query(query).first_row[0]:
+            if number := self._client.query(query).result_rows[0][0]:
                 raise Refused(f"{self._origin}: row {number} {fault}")
         members = ", ".join(
             f"{format_str(n)}, ifNull({c}, '')" for n, c in zip(names, cells, strict=False)
@@ -141,9 +141,9 @@ class TableReader:
             self._client.raw_insert(
                 self._scratch,
                 list(types),
-                body,
+                body,  # type: ignore[arg-type]
                 settings=options | in_order,
-                fmt=kind,  # type: ignore[arg-type]
+                fmt=kind,
             )
         except OperationalError:
             raise

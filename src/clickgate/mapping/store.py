@@ -66,4 +66,4 @@ def remap(client: Client, mapping: Mapping) -> int:
         if has_table(client, table):
             client.command(f"alter table {table} delete where {batches}", settings=waiting)
     remember(client, mapping)
-    return int(client.query(f"select count() from {records}").first_row[0])
+    return int(client.query(f"select count() from {records}").result_rows[0][0])
