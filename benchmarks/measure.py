@@ -17,6 +17,9 @@ from clickgate import engine, warehouse
 from clickgate.engine.files import EngineFiles
 from clickgate.settings import STREAMS
 
+DAYS = 90
+REPEATS = 3
+
 _TEXT, _LABEL = "String", "LowCardinality(String)"
 BASELINE_FIELDS = {
     "browser": f"event_id UUID, event_timestamp DateTime64(6), event_type {_LABEL}, click_id UUID, "
@@ -36,6 +39,12 @@ def clickgate(*arguments: object) -> None:
     finished = subprocess.run(command, capture_output=True, text=True)
     if finished.returncode:
         sys.exit(f"{' '.join(command[2:])} failed:\n{finished.stdout}{finished.stderr[-3000:]}")
+
+
+def print_figures(title: str, figures: dict[str, float]) -> None:
+    print(f"\n| {title} | |\n| --- | ---: |")
+    for name, value in figures.items():
+        print(f"| {name} | {value:,.2f} |")
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import pytest
 from clickgate.generate import create_world
 from tests.support.airflow import wait_for
 from tests.support.browser import needs_browser
-from tests.support.superset import TABS, open_dashboard, show_tab
+from tests.support.superset import TABS, open_dashboard, show_dates, show_tab
 from tests.support.warehouse import ROOT
 
 SUPERSET_ENV = os.environ.get("CLICKGATE_SUPERSET_ENV")
@@ -56,6 +56,10 @@ def test_every_chart_draws_and_the_tiles_equal_the_sql(own_engine, tmp_path):
         page.get_by_role("button", name="Apply").click()
         french = tiles_by_sql(warehouse, "geo_country = 'FR'")
         wait_for(lambda: french <= show_tab(page, TABS[0]).items(), 60)
+
+        show_dates(page, "2025-01-10", "2025-01-20")
+        ten_days = tiles_by_sql(warehouse, "date between '2025-01-10' and '2025-01-19'")
+        assert ten_days <= show_tab(page, TABS[0]).items()
 
         assert "already running" in warehouse.run("dashboard").stderr
     with closing(sqlite3.connect(warehouse.home / "superset" / "superset.db")) as metadata:

@@ -19,7 +19,8 @@ class Kafka:
         options = (
             {"bootstrap.servers": REAL_BROKER} if REAL_BROKER else {"test.mock.num.brokers": 1}
         )
-        self._producer = Producer(options | {"enable.idempotence": True, "log_level": 0})
+        self._options = options | {"enable.idempotence": True, "log_level": 0}
+        self._producer = Producer(self._options)
         (broker,) = self._producer.list_topics(timeout=30).brokers.values()
         self.address = REAL_BROKER or f"{broker.host}:{broker.port}"
         self.topics = {stream: f"{stream}-{uuid.uuid4().hex[:8]}" for stream in STREAMS}
@@ -32,6 +33,8 @@ class Kafka:
     def create(self, topic):
         if REAL_BROKER:
             self.admin.create_topics([NewTopic(topic, 2)])[topic].result()
+            # An idempotent producer cannot go on in a topic that was created again.
+            self._producer = Producer(self._options)
         else:
             self._producer.list_topics(topic, timeout=30)
 
@@ -42,7 +45,7 @@ class Kafka:
                 self._producer.produce(
                     self.topics[stream], line, on_delivery=lambda e, _: errors.append(e)
                 )
-        assert self._producer.flush(300) == 0 and not any(errors)
+        assert (self._producer.flush(300), set(map(str, filter(None, errors)))) == (0, set())
 
 
 @contextmanager

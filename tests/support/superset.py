@@ -46,3 +46,14 @@ def show_tab(page, name):
         ).inner_text()
         for chart in charts.all()
     }
+
+
+def show_dates(page, first, end):
+    """Load the page anew with the date filter set, and forget the earlier answers."""
+    dates = f"'{first} : {end}'"
+    state = f"extraFormData:(time_range:{dates}),filterState:(value:{dates})"
+    page.wait_for_load_state("networkidle")
+    page.answers.clear()
+    page.goto(
+        f"{page.url.partition('?')[0]}?native_filters=(NATIVE_FILTER-date:(id:NATIVE_FILTER-date,{state}))"
+    )

@@ -30,7 +30,7 @@ class DbtNodes(DbtBuildLocalOperator):
 
     def __init__(self, *, node_names: Sequence[str], **kwargs: Any) -> None:
         root = project.root()
-        own = {
+        own: dict[str, Any] = {
             "project_dir": str(root / "dbt_project"),
             "profile_config": ProfileConfig(
                 "clickgate", project.target(), profiles_yml_filepath=root / "profiles/profiles.yml"
@@ -79,7 +79,7 @@ class DbtNodes(DbtBuildLocalOperator):
 class BuildLayer(DbtNodes):
     """Green even if a model fails, so that the graph shows which models were built and which not."""
 
-    def execute(self, context: Context, **kwargs: Any) -> dict[str, Any]:
+    def execute(self, context: Context, **kwargs: Any) -> Any:
         built = [
             name for name, (status, _) in self.run_nodes(context).items() if status == "success"
         ]

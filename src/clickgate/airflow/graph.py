@@ -14,7 +14,7 @@ from clickgate.airflow.dbt_tasks import BuildLayer, Checks, Model
 from clickgate.airflow.manifest import dbt_nodes
 
 MAIN_GATE = "orphan_events"
-_BUILT = (DbtResourceType.MODEL, DbtResourceType.SEED)
+_BUILT = (DbtResourceType("model"), DbtResourceType("seed"))
 
 Nodes = dict[str, DbtNode]
 

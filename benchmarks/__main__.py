@@ -1,0 +1,26 @@
+import argparse
+import tempfile
+from pathlib import Path
+
+import benchmarks
+from benchmarks import builds, flat, scheduler, streaming
+
+PARTS = ("builds", "flat", "scheduler", "streaming")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=benchmarks.__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--small", type=int, default=1_000_000, help="events")
+    parser.add_argument("--large", type=int, default=10_000_000, help="events")
+    options = parser.parse_args()
+    for part in options.only:
+        with tempfile.TemporaryDirectory() as folder:
+            if part == "builds":
+                builds.run(options.small, options.large, Path(folder))
+            else:
+                module = {"flat": flat, "scheduler": scheduler, "streaming": streaming}[part]
+                module.run(options.small, Path(folder))
+
+
+main()
