@@ -169,9 +169,13 @@ def test_no_event_is_lost_or_doubled_by_crashes_and_replays(own_engine, kafka, t
     rewind = [
         ConsumerGroupTopicPartitions(geo.group, [TopicPartition(geo.topic, p, 0) for p in (0, 1)])
     ]
-    wait_for(
-        lambda: not kafka.admin.alter_consumer_group_offsets(rewind)[geo.group].exception(), 60
-    )
+
+    def is_rewound():
+        # The broker refuses until the consumer's session has timed out.
+        answer = kafka.admin.alter_consumer_group_offsets(rewind)[geo.group].result()
+        return not any(partition.error for partition in answer.topic_partitions)
+
+    wait_for(is_rewound, 60)
     warehouse.run("kafka", "connect", **kafka.environment)
     wait_for(lambda: warehouse.count("stg.geo_raw") >= landed + 3000, 120)
 

@@ -7,7 +7,8 @@ params:
   metrics: [Views, Entries, Exits]
   timeseries_limit_metric: Views
   order_desc: true
-  row_limit: 100
+  row_limit: 10000
+  page_length: 100
   show_cell_bars: false
   adhoc_filters:
   - {clause: WHERE, subject: date, operator: TEMPORAL_RANGE, comparator: No filter, expressionType: SIMPLE}
