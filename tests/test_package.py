@@ -24,7 +24,7 @@ def files_in(folder):
 
 
 @pytest.mark.skipif(not UV, reason="uv is not on the PATH")
-def test_a_wheel_and_a_git_url_install_the_same_working_package(warehouse, tmp_path):
+def test_a_wheel_and_a_git_url_install_the_same_working_package(warehouse, tmp_path, monkeypatch):
     repository = tmp_path / "repository"
     for name in (
         "pyproject.toml",
@@ -59,3 +59,17 @@ def test_a_wheel_and_a_git_url_install_the_same_working_package(warehouse, tmp_p
 
     assert warehouse.count("dm.events") == 50_000
     assert files_in(tmp_path / "wheel" / "clickgate") == installed
+
+    shop = tmp_path / "shop"
+    warehouse.run("init", shop, **own)
+    assert "already has" in warehouse.run("init", shop, code=2, **own).stderr
+    monkeypatch.chdir(shop)
+    with (shop / "seeds" / "goals.csv").open("a") as goals:
+        goals.write("filled a cart,page,/cart\n")
+    (shop / "dbt_project" / "models" / "dm" / "wins.sql").write_text(
+        "select countIf(is_converted) as wins from {{ ref('sessions') }}"
+    )
+    warehouse.run("build", **own)
+
+    in_a_cart = warehouse.count("dm.sessions where hasAny(pages, ['/cart', '/confirmation'])")
+    assert warehouse.rows("select wins from dm.wins") == [(in_a_cart,)]

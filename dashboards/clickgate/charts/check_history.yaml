@@ -4,7 +4,6 @@ params:
   viz_type: echarts_timeseries_bar
   x_axis: checked_at
   time_grain_sqla: PT1H
-  xAxisForceCategorical: true
   metrics: [Results]
   groupby: [status]
   stack: Stack
