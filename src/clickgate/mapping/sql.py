@@ -85,8 +85,9 @@ def stream_lines(mapping: Mapping, stream: str, records: str) -> str:
         "device": "is_readable and click_id != ''",
         "geo": "is_event and is_readable and click_id != ''",
     }[stream]
+    # Not `if`: it evaluates a branch lazily, and then parses the record again for each field.
     return (
-        f"select if(is_readable, {line}, record) as raw, {ORIGIN_COLUMNS} "
+        f"select [record, {line}][1 + is_readable] as raw, {ORIGIN_COLUMNS} "
         f"from (select raw as record, * except raw from {mapped}) where {wanted}"
     )
 
