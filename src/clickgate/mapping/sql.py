@@ -109,12 +109,16 @@ def _extraction(mapping: Mapping) -> tuple[list[str], dict[str, str]]:
         return f"tupleElement({objects[keys[:-1]]}, {list(keys_of[keys[:-1]]).index(keys[-1]) + 1})"
 
     json = r"trimLeft(raw, ' \t\r\n\xEF\xBB\xBF')"
+    steps = []
     if mapping.columns:
-        count, names = len(mapping.columns), ", ".join(map(text, mapping.columns))
-        cells = f"mapFromArrays([{names}], arrayResize(splitByChar('\\t', raw), {count}))"
-        used = f"mapFilter((name, _) -> name in ({', '.join(map(text, keys_of[()]))}), {cells})"
-        json = f"if(countSubstrings(raw, '\\t') = {count - 1}, toJSONString({used}), {json})"
-    steps = [f"{json} as json"]
+        steps.append("splitByChar('\\t', raw) as cells")
+        used = ", ".join(
+            f"{text(name)}, cells[{number}]"
+            for number, name in enumerate(mapping.columns, 1)
+            if name in keys_of[()]
+        )
+        json = f"if(length(cells) = {len(mapping.columns)}, toJSONString(map({used})), {json})"
+    steps.append(f"{json} as json")
     for keys, name in objects.items():
         shape = ", ".join(f"{quote_identifier(key)} String" for key in keys_of[keys])
         steps.append(
