@@ -11,11 +11,13 @@ from tests.support.warehouse import ROOT, Warehouse
 def _warehouse(tmp_path_factory):
     """One per test process. CLICKGATE_TEST_EXTERNAL=1 reaches it as a server, by CLICKHOUSE_HOST."""
     owner = Warehouse(tmp_path_factory.mktemp("home"))
-    warehouse = owner
-    if os.environ.get("CLICKGATE_TEST_EXTERNAL"):
-        warehouse = Warehouse(tmp_path_factory.mktemp("home"), **owner.server.as_environment())
-    yield warehouse
-    owner.run("down")
+    try:
+        if os.environ.get("CLICKGATE_TEST_EXTERNAL"):
+            yield Warehouse(tmp_path_factory.mktemp("home"), **owner.server.as_environment())
+        else:
+            yield owner
+    finally:
+        owner.run("down")
 
 
 @pytest.fixture

@@ -10,11 +10,11 @@ FORMAT_VERSION = 1
 
 # Rows with the same landed_at are a batch, and a batch appears at once: builds rely on both.
 _RAW = """(
-    raw String codec(ZSTD(1)) comment 'The line or message as it came',
+    raw String comment 'The line or message as it came' codec(ZSTD(1)),
     origin LowCardinality(String) comment 'File or topic',
     origin_partition Nullable(Int32) comment 'Partition of the topic',
-    origin_position UInt64 default rowNumberInAllBlocks() codec(Delta, LZ4)
-        comment 'Line number in the file, or offset in the partition',
+    origin_position UInt64 default rowNumberInAllBlocks()
+        comment 'Line number in the file, or offset in the partition' codec(Delta, LZ4),
     broker_at Nullable(DateTime64(3, 'UTC')) comment 'The timestamp of the message',
     mapping LowCardinality(String) comment 'The mapping of a flat record and of its lines',
     landed_at DateTime64(6, 'UTC') default nowInBlock64(6) comment 'When the batch landed'
