@@ -12,9 +12,12 @@ import clickhouse_connect
 
 from clickgate import schema
 from clickgate.settings import Server
+from tests.support.forked import run_forked
 
 ROOT = Path(__file__).parents[2]
 LAYERS = ("stg", "ods", "dds", "dq", "dm", "meta", "seeds")
+# The commands that run dbt in their own process.
+FORKED = ("build", "dq", "erase")
 
 
 class Warehouse:
@@ -31,7 +34,7 @@ class Warehouse:
     def start(self, *arguments, **environment):
         return subprocess.Popen(
             [sys.executable, "-m", "clickgate", *map(str, arguments)],
-            env=self.environment | {name: str(value) for name, value in environment.items()},
+            env=self._environment_with(environment),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -39,12 +42,20 @@ class Warehouse:
         )
 
     def run(self, *arguments, code=0, **environment):
-        process = self.start(*arguments, **environment)
-        stdout, stderr = process.communicate()
+        if arguments[0] in FORKED and "PYTHONPATH" not in environment:
+            words = list(map(str, arguments))
+            returncode, stdout, stderr = run_forked(words, self._environment_with(environment))
+        else:
+            process = self.start(*arguments, **environment)
+            stdout, stderr = process.communicate()
+            returncode = process.returncode
         if code is not None:
-            assert process.returncode == code, f"{stdout[-6000:]}\n{stderr[-6000:]}"
+            assert returncode == code, f"{stdout[-6000:]}\n{stderr[-6000:]}"
         assert "Traceback" not in stderr or "airflow" in arguments, stderr
-        return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+        return subprocess.CompletedProcess(arguments, returncode, stdout, stderr)
+
+    def _environment_with(self, more):
+        return self.environment | {name: str(value) for name, value in more.items()}
 
     def exports(self):
         return dict(word.split("=", 1) for word in shlex.split(self.run("env").stdout)[1::2])

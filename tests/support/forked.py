@@ -1,0 +1,32 @@
+"""Runs the command in a process forked from one that has imported dbt, which saves 3 s a build."""
+
+import multiprocessing
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(["dbt.cli.main", "dbt.adapters.clickhouse", "typer", __name__])
+
+
+def run_forked(arguments, environment):
+    """The exit code, stdout and stderr."""
+    with tempfile.TemporaryDirectory() as folder:
+        outputs = [Path(folder, name) for name in ("stdout", "stderr")]
+        process = _FORKS.Process(target=_main, args=(arguments, environment, outputs))
+        process.start()
+        process.join()
+        return process.exitcode, *(output.read_text() for output in outputs)
+
+
+def _main(arguments, environment, outputs):
+    for descriptor, output in enumerate(outputs, start=1):
+        os.dup2(os.open(output, os.O_WRONLY | os.O_CREAT), descriptor)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.argv = ["clickgate", *arguments]
+
+    from clickgate.cli import main
+
+    main()
