@@ -22,6 +22,12 @@ TIMES = {
     "2022-11-28 20:51:05.627882999": "2022-11-28 20:51:05.627882",
     "28.11.2022 20:51:05": INSTANT,
     "03.04.2022 20:51:05": "2022-04-03 20:51:05.000000",
+    "3.4.2022 9:05": "2022-04-03 09:05:00.000000",
+    "3.4.2022 9:05+0200": "2022-04-03 07:05:00.000000",
+    "2022/11/28 20:51:05": INSTANT,
+    "2022/4/3 9:05:01+0200": "2022-04-03 07:05:01.000000",
+    "2022-04-03 9:05": "2022-04-03 09:05:00.000000",
+    "2022-04-03T9:05:01Z": "2022-04-03 09:05:01.000000",
     1669668665: INSTANT,
     "1669668665": INSTANT,
     1669668665.25: "2022-11-28 20:51:05.250000",
@@ -56,6 +62,14 @@ BAD_LINES = {
     '{"click_id": "42"}': "key_not_uuid",
     json.dumps({"click_id": "zzzzzzzz-zzzz-zzzz-zzzz-zzzzzzzzzzzz"}): "key_not_uuid",
     json.dumps({"click_id": uid("long"), "pad": "x" * 2**20}): "line_too_long",
+}
+REVENUES = {
+    **dict.fromkeys([1234.5, "1234.50", " 1234,5 ", "1.2345e3", "+1234.5"], "1234.5"),
+    **dict.fromkeys(["1,234.5", "1.234,5", "1 234,5", "1\u202f234,5", "1'234.5"], "1234.5"),
+    **dict.fromkeys(["1,234,567", "1.234.567", "1 234 567"], "1234567"),
+    **{"-1.234,5": "-1234.5", "0,125": "0.125", "1.234": "1.234", 0: "0"},
+    **dict.fromkeys(["1,234", "-1,234", "1.234.5", "1,2,3", "12,34.5", "1 2", "1,234 567"]),
+    **dict.fromkeys(["-", ".", "e5", "$5", "5 EUR", "(5)", "1e30"]),
 }
 GEO, DEVICE, BROWSER = "geo_by_click", "device_by_click", "browser_event"
 # Table, field, what is sent, what is stored, and whether that is an error.
@@ -94,6 +108,9 @@ def built(module_warehouse, tmp_path_factory):
     batch = Batch().geo("absent fields", unknown_field=[1])
     for time in TIMES | BAD_TIMES:
         batch.browser(repr(time), None, time)
+    for sent in REVENUES:
+        properties = {"revenue": sent}
+        batch.browser(f"revenue {sent}", None, event_type="purchase", properties=properties)
     for line in BAD_LINES:
         batch.add("geo", line).geo(f"after {line}")
     for index, (table, field, sent, *_) in enumerate(FIELDS):
@@ -156,6 +173,18 @@ def test_a_field_gives_its_value_or_null_and_a_code(built, index):
 
     assert stored(built, table, f"{field}, parse_errors", index) == [
         (value, [f"invalid_{field}"] * is_error)
+    ]
+
+
+@pytest.mark.parametrize("sent", REVENUES, ids=repr)
+def test_revenue_gives_its_amount_or_null_and_a_code(built, sent):
+    name, amount = f"revenue {sent}", REVENUES[sent]
+
+    assert built.rows(
+        f"select toString(revenue) from dm.events where event_id = '{uid(name)}'"
+    ) == [(amount,)]
+    assert stored(built, BROWSER, "parse_errors", name) == [
+        ([] if amount else ["invalid_revenue"],)
     ]
 
 

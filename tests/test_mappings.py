@@ -76,6 +76,7 @@ SAVED_AS = {
     "a.csv": as_csv(RECORDS),
     "a.tsv": as_csv(RECORDS, delimiter="\t"),
     "spreadsheet.csv": SPREADSHEET.encode(),
+    "macintosh.csv": as_csv(RECORDS).replace(b"\r\n", b"\r"),
     "a.csv.gz": gzip.compress(as_csv(RECORDS)),
     "a.parquet": as_parquet(RECORDS),
     "a.parquet.gz": gzip.compress(as_parquet(RECORDS)),
@@ -171,6 +172,14 @@ def test_the_zone_applies_to_naive_times_only(warehouse, put, tmp_path):
         datetime.fromisoformat(text) for (text,) in lines(warehouse, "browser", "event_timestamp")
     ]
     assert [instant.astimezone(UTC).hour for instant in found] == [12, 10]
+
+
+@pytest.mark.parametrize("time", ["2025-07-01 9:00", "1.7.2025 09:00:00", "2025/7/1 9:00"])
+def test_the_zone_applies_to_each_naive_spelling(warehouse, put, tmp_path, time):
+    (tmp_path / "m.yml").write_text("timezone: Europe/Berlin\nfields: {event_timestamp: at}")
+    put("a.jsonl", as_json_lines([{"at": time}]), tmp_path / "m.yml")
+
+    assert lines(warehouse, "browser", "event_timestamp") == [(f"{time}+0200",)]
 
 
 def test_a_mistake_in_a_mapping_is_named(tmp_path):

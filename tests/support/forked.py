@@ -24,7 +24,8 @@ def _main(arguments, environment, outputs):
     for descriptor, output in enumerate(outputs, start=1):
         os.dup2(os.open(output, os.O_WRONLY | os.O_CREAT), descriptor)
     os.environ.clear()
-    os.environ.update(environment)
+    # No test reads dbt's debug log or artifacts from these runs.
+    os.environ.update({"DBT_LOG_LEVEL_FILE": "none", "DBT_WRITE_JSON": "false"} | environment)
     sys.argv = ["clickgate", *arguments]
 
     from clickgate.cli import main

@@ -49,13 +49,14 @@
 
 {# Only shapes with one reading go to the best-effort parser, which otherwise invents dates. #}
 {% macro instant_or_null(text) -%}
-    {%- set time = '([01]\\\\d|2[0-3]):[0-5]\\\\d(:([0-5]\\\\d|60)(\\\\.\\\\d+)?)?' -%}
+    {%- set time = '([01]?\\\\d|2[0-3]):[0-5]\\\\d(:([0-5]\\\\d|60)(\\\\.\\\\d+)?)?' -%}
     {%- set compact = '\\\\d{8}T([01]\\\\d|2[0-3])[0-5]\\\\d[0-5]\\\\d(\\\\.\\\\d+)?' -%}
     {%- set day = '(19|2\\\\d)\\\\d\\\\d-(0[1-9]|1[0-2])-(0[1-9]|[12]\\\\d|3[01])' -%}
     {%- set dotted_day = '(0?[1-9]|[12]\\\\d|3[01])\\\\.(0?[1-9]|1[0-2])\\\\.(19|2\\\\d)\\\\d\\\\d' -%}
+    {%- set slashed_day = '(19|2\\\\d)\\\\d\\\\d/(0?[1-9]|1[0-2])/(0?[1-9]|[12]\\\\d|3[01])' -%}
     {%- set zone = '( ?(Z|UTC|[+-](0\\\\d|1[0-4])(:?[0-5]\\\\d)?))?' -%}
     multiIf(
-        match({{ text }}, '^(({{ day }}[ T]|{{ dotted_day }} ){{ time }}|{{ compact }}){{ zone }}$'),
+        match({{ text }}, '^(({{ day }}[ T]|({{ dotted_day }}|{{ slashed_day }}) ){{ time }}|{{ compact }}){{ zone }}$'),
         parseDateTime64BestEffortOrNull({{ text }}, 6, 'UTC'),
         match({{ text }}, '^\\d{1,16}(\\.\\d+)?$') and toFloat64OrZero({{ text }}) < 9e15,
         fromUnixTimestamp64Micro(toInt64(

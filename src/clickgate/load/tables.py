@@ -65,6 +65,7 @@ class TableReader:
             "format_csv_delimiter": header.delimiter,
             "format_csv_null_representation": "\x01",
             "input_format_csv_allow_variable_number_of_columns": 1,
+            "input_format_csv_allow_cr_end_of_line": 1,
             "input_format_csv_empty_as_default": 0,
             "input_format_csv_detect_header": 0,
             "input_format_csv_allow_whitespace_or_tab_as_delimiter": header.delimiter == "\t",
