@@ -219,7 +219,9 @@ def test_flat_events_give_the_same_marts_once_their_mapping_is_corrected(warehou
         "fields: {event_timestamp: event_timestamp, event_id: event_id, os: nothing}"
     )
 
-    told = warehouse.run("load", export, "--mapping", mapping, "--dry-run").stdout
+    dry_run = warehouse.run("load", export, "--mapping", mapping, "--dry-run")
+    told = dry_run.stdout
+    assert "JSONExtract" not in dry_run.stderr
     assert (
         "1 rejected: invalid_json" in told
         and "0%  from nothing" in told

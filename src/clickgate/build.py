@@ -44,7 +44,7 @@ def _report(client: Client, nodes: list[NodeResult]) -> None:
         if check.name in red:
             results.print(explain(client, check), soft_wrap=True)
         elif check.name in warned:
-            say(f"Warning: {check.summary} The rows are in {check.failures_table}.", "yellow")
+            say(check.warning, "yellow")
     if errors:
         is_input = all(
             node.kind == "seed" and "Database Error" not in node.message for node in errors

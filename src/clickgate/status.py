@@ -79,7 +79,7 @@ def as_text(client: Client, snapshot: Snapshot) -> str:
         "Marts: not built yet"
         if age_s is None
         else f"Marts' age: {age_s // 60:,} min {age_s % 60} s",
-        *(f"Warning: {check.summary}" for check in snapshot.checks if check.status == "warn"),
+        *(check.warning for check in snapshot.checks if check.status == "warn"),
         *(explain(client, check) for check in snapshot.checks if check.status == "fail"),
     ]
     return "\n".join(lines)

@@ -21,7 +21,7 @@ app = typer.Typer()
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make an editable copy of the dbt project, seeds, profiles, DAGs and dashboards."""
     create_project(folder)
-    say(f"Copied the project to {folder}. Commands that you run in that folder use it.")
+    say(f"Copied the project to {folder.resolve()}. Commands that you run in that folder use it.")
 
 
 @app.command()

@@ -42,6 +42,10 @@ class CheckResult:
         rows = f"{self.failing_rows:,} failing row{'s' * (self.failing_rows != 1)}"
         return f"{self.name}: {rows}; value {value}, breaks at {self.threshold}."
 
+    @property
+    def warning(self) -> str:
+        return f"Warning: {self.summary} The rows are in {self.failures_table}."
+
 
 def latest_results(client: Client) -> list[CheckResult]:
     """Each check's newest verdict on whole tables; of several dates, the worst."""

@@ -16,7 +16,8 @@ def parsing_models(server: Server) -> dict[str, str]:
         server,
         [
             "compile",
-            "--quiet",
+            # Even with --quiet, dbt prints the compiled SQL.
+            "--log-level=none",
             "--no-populate-cache",
             "--select",
             *names,
@@ -49,11 +50,10 @@ def _describe_stream(client: Client, stream: str, lines: str, mapping: Mapping |
     ).result_rows[0]
     report = [f"{stream}: {accepted:,} lines of the sample would be accepted"]
     for name, (count, example) in zip(fields, filled, strict=True):
-        source = (
-            " or ".join(mapping.fields.get(name, ["(derived)" if count else "(none)"]))
-            if mapping
-            else name
-        )
+        sources = mapping.fields.get(name, []) if mapping else [name]
+        if mapping and name.startswith(("utm_", "page_url_path")):
+            sources = [*sources, "the URL"]
+        source = " or ".join(sources) or ("(derived)" if count else "(none)")
         share = f"{count / max(accepted, 1):.0%}"
         report.append(
             f"  {name:<20}{share:>5}  from {source:<32} {(example or '')[:40] if count else ''}".rstrip()
