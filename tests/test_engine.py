@@ -26,6 +26,14 @@ def test_data_and_port_survive_kill_9(own_engine):
     assert own_engine.exports()["CLICKHOUSE_PORT"] == str(port)
 
 
+@pytest.mark.any_server
+def test_a_dropped_table_is_deleted_on_the_first_start(own_engine):
+    client = own_engine.connect(send_receive_timeout=30)
+    client.command("drop table stg.geo_raw sync")
+
+    assert own_engine.count("system.dropped_tables where table = 'geo_raw'") == 0
+
+
 def test_a_stale_pid_file_harms_no_other_process_and_no_start(own_engine, warehouse):
     own_engine.run("up")
     own_engine.run("down")

@@ -29,6 +29,8 @@ def serve(files: EngineFiles) -> None:
     shutil.rmtree(files.spool, ignore_errors=True)
     files.spool.mkdir()
     shutil.copy(Path(__file__).with_name("config.xml"), files.folder)
+    # On a start without this folder, chDB 26.3 never deletes a dropped table.
+    (files.data / "metadata").mkdir(parents=True, exist_ok=True)
     chdb = native.load()
     # Relative to the working folder, because chDB reads ? and & in a path as options.
     location = f"{files.data.name}?config-file=config.xml"
