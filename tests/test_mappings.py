@@ -174,12 +174,22 @@ def test_the_zone_applies_to_naive_times_only(warehouse, put, tmp_path):
     assert [instant.astimezone(UTC).hour for instant in found] == [12, 10]
 
 
-@pytest.mark.parametrize("time", ["2025-07-01 9:00", "1.7.2025 09:00:00", "2025/7/1 9:00"])
+@pytest.mark.parametrize(
+    "time", ["2025-07-01 9:00", "1.7.2025 09:00:00", "2025/7/1 9:00", "20250701T090000.5"]
+)
 def test_the_zone_applies_to_each_naive_spelling(warehouse, put, tmp_path, time):
     (tmp_path / "m.yml").write_text("timezone: Europe/Berlin\nfields: {event_timestamp: at}")
     put("a.jsonl", as_json_lines([{"at": time}]), tmp_path / "m.yml")
 
     assert lines(warehouse, "browser", "event_timestamp") == [(f"{time}+0200",)]
+
+
+@pytest.mark.parametrize("time", ["2025-07-01 09:00:00 -0330", "20250701T090000Z", "1751360400.5"])
+def test_the_zone_leaves_an_instant_as_it_is(warehouse, put, tmp_path, time):
+    (tmp_path / "m.yml").write_text("timezone: Europe/Berlin\nfields: {event_timestamp: at}")
+    put("a.jsonl", as_json_lines([{"at": time}]), tmp_path / "m.yml")
+
+    assert lines(warehouse, "browser", "event_timestamp") == [(time,)]
 
 
 def test_a_mistake_in_a_mapping_is_named(tmp_path):

@@ -47,7 +47,10 @@
 {%- endmacro %}
 
 
-{# Only shapes with one reading go to the best-effort parser, which otherwise invents dates. #}
+{#
+    Only shapes with one reading go to the best-effort parser, which otherwise invents dates.
+    A new shape also belongs in _NAIVE_TIME (mapping/sql.py), or a mapping's zone misses it.
+#}
 {% macro instant_or_null(text) -%}
     {%- set time = '([01]?\\\\d|2[0-3]):[0-5]\\\\d(:([0-5]\\\\d|60)(\\\\.\\\\d+)?)?' -%}
     {%- set compact = '\\\\d{8}T([01]\\\\d|2[0-3])[0-5]\\\\d[0-5]\\\\d(\\\\.\\\\d+)?' -%}

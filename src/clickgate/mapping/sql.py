@@ -12,7 +12,11 @@ from clickgate.mapping.definition import FIELDS, STREAM_FIELDS, Mapping
 
 ORIGIN_COLUMNS = "origin, origin_partition, origin_position, broker_at, landed_at, mapping"
 _UUID = "^([0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-fA-F]{32})$"
-_NAIVE_TIME = r"^(\d{4}-\d\d-\d\d[ T]|\d\d?\.\d\d?\.\d{4} |\d{4}/\d\d?/\d\d? )\d\d?:\d\d[0-9:.]*$"
+# Each shape that the instant_or_null macro reads, without its offset.
+_NAIVE_TIME = (
+    r"^(\d{4}-\d\d-\d\d[ T]|\d\d?\.\d\d?\.\d{4} |\d{4}/\d\d?/\d\d? )\d\d?:\d\d[0-9:.]*$"
+    r"|^\d{8}T\d{6}(\.\d+)?$"
+)
 
 
 def stable_uuid(value: str) -> str:
