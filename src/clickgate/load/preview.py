@@ -4,6 +4,7 @@ from clickhouse_connect.driver import Client
 
 from clickgate.dbt_runner import run_dbt
 from clickgate.mapping.definition import STREAM_FIELDS, Mapping
+from clickgate.mapping.sql import UTM_TAGS
 from clickgate.settings import STREAMS, Server, database
 from clickgate.terminal import printable
 
@@ -51,7 +52,7 @@ def _describe_stream(client: Client, stream: str, lines: str, mapping: Mapping |
     report = [f"{stream}: {accepted:,} lines of the sample would be accepted"]
     for name, (count, example) in zip(fields, filled, strict=True):
         sources = mapping.fields.get(name, []) if mapping else [name]
-        if mapping and name.startswith(("utm_", "page_url_path")):
+        if mapping and name in ("page_url_path", *UTM_TAGS):
             sources = [*sources, "the URL"]
         source = " or ".join(sources) or ("(derived)" if count else "(none)")
         share = f"{count / max(accepted, 1):.0%}"

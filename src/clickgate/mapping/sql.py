@@ -11,6 +11,7 @@ from clickhouse_connect.driver.binding import quote_identifier
 from clickgate.mapping.definition import FIELDS, STREAM_FIELDS, Mapping
 
 ORIGIN_COLUMNS = "origin, origin_partition, origin_position, broker_at, landed_at, mapping"
+UTM_TAGS = ("utm_source", "utm_medium", "utm_campaign", "utm_content")
 _UUID = "^([0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-fA-F]{32})$"
 # Each shape that the instant_or_null macro reads, without its offset.
 _NAIVE_TIME = (
@@ -48,7 +49,7 @@ def mapped_records(mapping: Mapping, records: str) -> str:
         "properties": f"if(revenue = '', {given('properties')}, '{{\"revenue\":' || toJSONString(revenue) "
         f"|| if(match({given('properties')}, '^[{{]\\\\s*\"'), ',' || substring({given('properties')}, 2), '}}'))",
     }
-    for tag in ("utm_source", "utm_medium", "utm_campaign", "utm_content"):
+    for tag in UTM_TAGS:
         from_url = f"decodeURLFormComponent(extractURLParameter(page_url, '{tag}'))"
         columns[tag] = f"if({given(tag)} != '', {given(tag)}, toValidUTF8({from_url}))"
     if mapping.event_types:
