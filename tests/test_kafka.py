@@ -96,6 +96,8 @@ def test_an_event_waits_for_its_click_until_the_grace_period_ends(warehouse, kaf
     assert warehouse.count("dm.events where page_url_path = '/home'") == 121
 
 
+# CI runs this mark before it names a broker, which also covers the built-in cluster.
+@pytest.mark.any_server
 def test_a_topic_of_flat_records_takes_a_mapping(warehouse, kafka):
     topic = kafka.topics["geo"]
     warehouse.run("kafka", "connect", "--topic", topic, "--mapping", "segment", **kafka.environment)

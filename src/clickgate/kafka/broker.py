@@ -20,6 +20,7 @@ from confluent_kafka.cimpl import NewTopic
 
 from clickgate.errors import ClickgateError, Refused
 from clickgate.settings import STREAMS
+from clickgate.terminal import say
 
 TIMEOUT_S = 8
 # librdkafka's name for each setting. ClickHouse's is the variable's own, in lower case.
@@ -74,9 +75,14 @@ class Broker:
     def topic_ids(self, topics: Iterable[str]) -> dict[str, str]:
         """For those that exist. A topic that is created again has a new id."""
         with self.admin() as admin:
-            known = admin.list_topics(timeout=TIMEOUT_S).topics
-            existing = [topic for topic in topics if topic in known]
+            cluster = admin.list_topics(timeout=TIMEOUT_S)
+            existing = [topic for topic in topics if topic in cluster.topics]
             if not existing:
+                return {}
+            # librdkafka asks the controller for ids, and would wait for one until the timeout.
+            if cluster.controller_id not in cluster.brokers:
+                names = ", ".join(existing)
+                say(f"Kafka names no controller: cannot tell if {names} is a new topic.", "yellow")
                 return {}
             described = admin.describe_topics(TopicCollection(existing), request_timeout=TIMEOUT_S)
             return {topic: str(answer.result().topic_id) for topic, answer in described.items()}
