@@ -3,8 +3,7 @@
 from clickhouse_connect.driver import Client
 
 from clickgate.dbt_runner import run_dbt
-from clickgate.mapping.definition import STREAM_FIELDS, Mapping
-from clickgate.mapping.sql import UTM_TAGS
+from clickgate.mapping.definition import STREAM_FIELDS, UTM_TAGS, Mapping
 from clickgate.settings import STREAMS, Server, database
 from clickgate.terminal import printable
 

@@ -12,6 +12,7 @@ import yaml
 from clickgate.errors import Refused
 
 BUILT_IN = Path(__file__).with_name("builtin")
+UTM_TAGS = ("utm_source", "utm_medium", "utm_campaign", "utm_content")
 STREAM_FIELDS = {
     "browser": (
         *("event_id", "event_timestamp", "event_type", "click_id"),
@@ -19,7 +20,7 @@ STREAM_FIELDS = {
     ),
     "location": (
         *("event_id", "page_url", "page_url_path", "referer_url", "referer_medium"),
-        *("utm_source", "utm_medium", "utm_campaign", "utm_content"),
+        *UTM_TAGS,
     ),
     "device": (
         *("click_id", "os", "os_name", "os_timezone", "device_type", "device_is_mobile"),

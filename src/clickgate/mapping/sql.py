@@ -8,10 +8,9 @@ from collections import defaultdict
 from clickhouse_connect.driver.binding import format_str as text
 from clickhouse_connect.driver.binding import quote_identifier
 
-from clickgate.mapping.definition import FIELDS, STREAM_FIELDS, Mapping
+from clickgate.mapping.definition import FIELDS, STREAM_FIELDS, UTM_TAGS, Mapping
 
 ORIGIN_COLUMNS = "origin, origin_partition, origin_position, broker_at, landed_at, mapping"
-UTM_TAGS = ("utm_source", "utm_medium", "utm_campaign", "utm_content")
 _UUID = "^([0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-fA-F]{32})$"
 # Each shape that the instant_or_null macro reads, without its offset.
 _NAIVE_TIME = (
