@@ -72,20 +72,18 @@ class Broker:
         with self.admin() as admin:
             admin.list_topics(timeout=TIMEOUT_S)
 
-    def topic_ids(self, topics: Iterable[str]) -> dict[str, str]:
-        """For those that exist. A topic that is created again has a new id."""
+    def topic_id(self, topic: str) -> str | None:
+        """If it exists. A topic that is created again has a new id."""
         with self.admin() as admin:
             cluster = admin.list_topics(timeout=TIMEOUT_S)
-            existing = [topic for topic in topics if topic in cluster.topics]
-            if not existing:
-                return {}
+            if topic not in cluster.topics:
+                return None
             # librdkafka asks the controller for ids, and would wait for one until the timeout.
             if cluster.controller_id not in cluster.brokers:
-                names = ", ".join(existing)
-                say(f"Kafka names no controller: cannot tell if {names} is a new topic.", "yellow")
-                return {}
-            described = admin.describe_topics(TopicCollection(existing), request_timeout=TIMEOUT_S)
-            return {topic: str(answer.result().topic_id) for topic, answer in described.items()}
+                say(f"Kafka names no controller: cannot tell if {topic} is a new topic.", "yellow")
+                return None
+            described = admin.describe_topics(TopicCollection([topic]), request_timeout=TIMEOUT_S)
+            return str(described[topic].result().topic_id)
 
     def lag(self, group: str, topics: Iterable[str]) -> dict[str, int]:
         """Messages that the group has not committed, for each topic that exists."""

@@ -107,9 +107,11 @@ def _generation(client: Client, broker: Broker, topic: str) -> int:
     table = f"{database('stg')}.kafka_topics"
     query = f"select topic_id from {table} where topic = {{topic:String}}"
     seen = {topic_id for (topic_id,) in client.query(query, {"topic": topic}).result_rows}
-    if new := set(broker.topic_ids([topic]).values()) - seen:
-        client.insert(table, [[topic, *new]])
-    return max(len(seen | new) - 1, 0)
+    current = broker.topic_id(topic)
+    if current and current not in seen:
+        client.insert(table, [[topic, current]])
+        seen.add(current)
+    return max(len(seen) - 1, 0)
 
 
 def _start(client: Client, broker: Broker, consumer: Consumer) -> None:
