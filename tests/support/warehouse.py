@@ -57,16 +57,20 @@ class Warehouse:
     def _environment_with(self, more):
         return self.environment | {name: str(value) for name, value in more.items()}
 
-    def exports(self):
-        return dict(word.split("=", 1) for word in shlex.split(self.run("env").stdout)[1::2])
+    def exports(self, **environment):
+        printed = self.run("env", **environment).stdout
+        return dict(word.split("=", 1) for word in shlex.split(printed)[1::2])
+
+    def use_server(self, **environment):
+        found = self.exports(**environment)
+        host, port = found["CLICKHOUSE_HOST"], int(found["CLICKHOUSE_PORT"])
+        self._server = Server(host, port, password=found["CLICKHOUSE_PASSWORD"])
+        self._client = None
+        return self._server
 
     @property
     def server(self):
-        if not self._server:
-            found = self.exports()
-            host, port = found["CLICKHOUSE_HOST"], int(found["CLICKHOUSE_PORT"])
-            self._server = Server(host, port, password=found["CLICKHOUSE_PASSWORD"])
-        return self._server
+        return self._server or self.use_server()
 
     def connect(self, **options):
         server = self.server

@@ -25,7 +25,9 @@
     {% set plan = plan_build(target, own, read, parents, state) %}
 
     {% if plan.reason %}
-        {% if option('stream') %}{% do refuse_to_lose_history(plan.reason) %}{% endif %}
+        {% if option('stream') and (should_full_refresh() or not own) %}
+            {% do refuse_to_lose_history(plan.reason) %}
+        {% endif %}
         {% do rebuild_table(target, parents, state, own is not none) %}
         {% set outcome = 'rebuilt: ' ~ plan.reason %}
     {% else %}

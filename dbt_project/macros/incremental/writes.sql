@@ -28,6 +28,7 @@
         {% do run_statement('insert into ' ~ draft ~ ' ' ~ apply_scopes(sql, conditions)) %}
     {% endfor %}
 
+    {% if option('stream') and exists %}{% do keep_expired_rows(draft, target) %}{% endif %}
     {% do write_comments(draft) %}
     {% if not exists %}{% do adapter.create_schema(target) %}{% endif %}
     {% do commit_table(draft, target, state, [], exists) %}

@@ -33,3 +33,21 @@
         ) }}
     {% endif %}
 {% endmacro %}
+
+
+{# Expired lines cannot be parsed again, so a changed parser takes over their rows as they are. #}
+{% macro keep_expired_rows(draft, target) %}
+    {% set stored = run_query('describe table ' ~ target).columns[0].values() %}
+    {% for name in stored | reject('in', run_query('describe table ' ~ draft).columns[0].values()) %}
+        {% do refuse_to_lose_history('without its column ' ~ name) %}
+    {% else %}
+        {% set columns = '`' ~ stored | join('`, `') ~ '`' %}
+        {% set insert %}
+            insert into {{ draft }} ({{ columns }})
+            select {{ columns }} from {{ target }}
+            where toDate(landed_at) in (select day from {{ layer_database('stg') }}.expired_days)
+                and landed_at not in (select distinct landed_at from {{ draft }})
+        {% endset %}
+        {% do run_statement(insert) %}
+    {% endfor %}
+{% endmacro %}

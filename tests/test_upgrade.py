@@ -1,0 +1,165 @@
+"""The promises to users: what a release stored still opens, and what was written for it still runs."""
+
+import io
+import json
+import os
+import subprocess
+import tarfile
+from types import SimpleNamespace
+
+import pytest
+
+from tests.support.lines import Batch, uid
+from tests.support.warehouse import ROOT, Warehouse
+
+# Add each release here.
+RELEASES = ["0349c93"]
+KEPT = ("stg", "dq")
+RECORDS = ["acceptances", "accepted_rows", "erasures", "release", "check_results"]
+OWN_MART = """{{ config(meta={'rebuild_by': 'date'}) }}
+select date, entry_page, count() as sessions
+from {{ scoped(ref('sessions'), 'date') }} group by date, entry_page"""
+COLUMNS = """select database, table, groupArray((name, type)) from (
+    select * from system.columns where database in ('stg', 'ods', 'dds', 'dm', 'seeds')
+        or (database = 'dq' and table in {records:Array(String)})
+    order by position
+) group by all"""
+
+
+def calls(folder, visitor, *more):
+    call = {"anonymousId": visitor, "timestamp": "2025-01-02T10:00:00Z"}
+    page = {"type": "page", "context": {"page": {"url": "https://shop.example/home"}}}
+    order = {"type": "track", "event": "Order Completed", "properties": {"total": 20}}
+    file = folder / f"{visitor}.jsonl"
+    file.write_text("".join(f"{json.dumps(call | own)}\n" for own in (page, order, *more)))
+    return file
+
+
+def land_long_ago(warehouse):
+    batch = Batch().browser("expired", "expired").device("expired", "user expired").geo("expired")
+    batch.location("expired", "/home", page_url="https://shop.example/home").add("geo", "broken")
+    for stream, lines in batch.lines.items():
+        warehouse.client.command(
+            f"insert into stg.{stream}_raw (raw, landed_at) "
+            "select arrayJoin({lines:Array(String)}), now64(6) - interval 40 day",
+            {"lines": lines},
+        )
+
+
+def stored_rows(warehouse, columns, tables):
+    """Only the columns that the release had."""
+    return {
+        (layer, table): set(
+            warehouse.client.raw_query(
+                f"select {', '.join(name for name, _ in own)} from {layer}.{table}"
+            ).splitlines()
+        )
+        for layer, table, own in columns
+        if tables(layer, table)
+    }
+
+
+def assert_nothing_is_lost(old):
+    now = {(layer, table): own for layer, table, own in old.columns_now()}
+    for layer, table, own in old.columns:
+        assert [column for column in now[layer, table] if column in own] == own, (layer, table)
+        # A program that reads a mart by position must not notice either.
+        assert layer != "dm" or now[layer, table][: len(own)] == own, table
+    rows = stored_rows(old.warehouse, old.columns, is_history)
+    for table, before in old.rows.items():
+        assert before <= rows[table], table
+
+
+def is_history(layer, table):
+    return layer in KEPT or table.endswith(("_line", "_errors")) or table == "event_quarantine"
+
+
+@pytest.fixture(scope="module", params=RELEASES)
+def old(request, tmp_path_factory):
+    """A home and a project as that release left them. The tests take them further, in order."""
+    folder = tmp_path_factory.mktemp("upgrade")
+    archive = subprocess.run(["git", "-C", ROOT, "archive", request.param], capture_output=True)
+    if archive.returncode and not os.environ.get("CI"):
+        pytest.skip(f"The commit {request.param} is not in this checkout's history.")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder / "release", filter="data")
+    shop = folder / "shop"
+    released = {"PYTHONPATH": folder / "release" / "src", "CLICKGATE_PROJECT": shop}
+    warehouse = Warehouse(folder / "home")
+
+    def run(*arguments, **options):
+        return warehouse.run(*arguments, **released | options)
+
+    try:
+        assert str(folder / "release") in run("env", CLICKGATE_PROJECT="").stdout
+        run("init", shop)
+        (shop / "dbt_project/models/dm/entry_pages.sql").write_text(OWN_MART)
+        warehouse.use_server(**released)
+        land_long_ago(warehouse)
+        streams = (
+            Batch().visit("kept", page="/confirmation").visit("erased").event("orphan", "lost")
+        )
+        run("load", streams.write(folder))
+        screen = {"type": "screen", "name": "Cart"}
+        run("load", calls(folder, "early", screen), "--mapping", "segment")
+        run("build", code=1)
+        run("dq", "accept", "orphan_events", "--reason", "lost for good")
+        config = shop / "dbt_project/dbt_project.yml"
+        config.write_text(config.read_text().replace("retention_days: 0", "retention_days: 30"))
+        run("erase", "--user", uid("user erased"), "--yes")
+        assert warehouse.count("stg.expired_days") == warehouse.count("dds.event_quarantine") == 1
+
+        def columns_now():
+            return warehouse.rows(COLUMNS, records=RECORDS)
+
+        columns = columns_now()
+        rows = stored_rows(warehouse, columns, is_history)
+        run("down")
+        warehouse.use_server()
+        yield SimpleNamespace(**locals())
+    finally:
+        warehouse.run("down")
+
+
+def totals(warehouse):
+    query = "select sum(sessions), sum(events), sum(conversions), sum(revenue) from dm.daily_kpi"
+    return warehouse.rows(query)[0]
+
+
+def test_the_old_project_goes_on_under_todays_command(old):
+    warehouse, own = old.warehouse, {"CLICKGATE_PROJECT": old.shop}
+    assert totals(warehouse) == (3, 5, 2, 20)
+    later = calls(old.folder, "later")
+
+    dry_run = warehouse.run("load", later, "--mapping", "segment", "--dry-run", **own)
+    assert "browser: 2 lines of the sample would be accepted" in dry_run.stdout
+    warehouse.run("load", later, "--mapping", "segment", **own)
+    warehouse.run("load", Batch().visit("erased", page="/again").write(old.folder), **own)
+    warehouse.run("build", **own)
+
+    assert totals(warehouse) == (4, 7, 3, 40)
+    assert warehouse.value("select sum(sessions) from dm.entry_pages") == 4
+    assert_nothing_is_lost(old)
+
+
+def test_todays_project_takes_over_the_home_and_the_users_mart(old, project_copy):
+    warehouse, own = old.warehouse, {"CLICKGATE_PROJECT": project_copy}
+    (project_copy / "dbt_project/models/dm/entry_pages.sql").write_text(OWN_MART)
+    for parser in project_copy.glob("dbt_project/models/ods/*_line.sql"):
+        parser.write_text(f"-- Any change has it parse again.\n{parser.read_text()}")
+    before = totals(warehouse)
+
+    warehouse.run("build", **own)
+
+    assert totals(warehouse) == before
+    assert warehouse.value("select sum(sessions) from dm.entry_pages") == before[0]
+    assert_nothing_is_lost(old)
+
+    warehouse.run("load", Batch().geo("lost").write(old.folder), **own)
+    warehouse.run("build", **own)
+    assert (totals(warehouse)[0], warehouse.count("dds.event_quarantine")) == (before[0] + 1, 0)
+
+    parser = project_copy / "dbt_project/models/ods/geo_line.sql"
+    parser.write_text(parser.read_text().replace("as geo_timezone", "as renamed"))
+    refused = warehouse.run("dbt", "run", "--select", "geo_line", code=1, **own)
+    assert "without its column geo_timezone" in refused.stdout
