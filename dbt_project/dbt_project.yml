@@ -8,6 +8,8 @@ vars:
   reporting_timezone: UTC
   attribution_window_days: 30
   lapsed_after_days: 30
+  # The event properties that dm.events shows, such as [product_id, variant].
+  mart_properties: []
   # How long a streamed line may wait for the other streams. Files get no wait.
   grace_period_minutes: 15
 
@@ -21,6 +23,8 @@ vars:
   max_null_click_share: 0.05
   min_daily_events: 1
   max_volume_deviation: 0.5
+  # How far the share of Direct sessions, bots or unknown devices may move. 0.1 is ten points.
+  max_share_shift: 0.1
   reference_weeks: 4
   max_source_age_minutes: 120
 

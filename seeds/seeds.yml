@@ -11,19 +11,81 @@ seeds:
         description: A label for people.
       - &match_on
         name: match_on
-        description: Whether the pattern is held against the `page` path or the `event_type`.
+        description: >-
+          `page` holds the pattern against the path of page views. `event_type` holds it against an
+          event's type, and against the tracker's own name for it.
         config: { meta: { regex: page|event_type, must_be: page or event_type } }
       - &pattern
         name: pattern
         description: The text to fit. `*` is any text, and `|` separates alternatives.
 
   - name: bot_patterns
-    description: One row per user-agent pattern that marks an event as a bot's.
-    config:
+    description: One row per user-agent pattern that marks an event as a bot's, beside the maintained list.
+    config: &one_pattern
       meta: { is_checked: true }
       column_types: { pattern: String }
     columns:
       - *pattern
+
+  - name: not_bot_patterns
+    description: >-
+      One row per piece of a user agent that is no sign of a bot. It is cut out wherever it stands,
+      and the rest is judged.
+    config: *one_pattern
+    columns:
+      - *pattern
+
+  - name: exclusions
+    description: One row per host, IP range or user whose events are left out of the marts.
+    config:
+      meta: { is_checked: true }
+      column_types: { match_on: String, pattern: String }
+    columns:
+      - name: match_on
+        description: The page's `host`, the `ip` address, or the `user`.
+        config: { meta: { regex: host|ip|user, must_be: "host, ip or user" } }
+      - name: pattern
+        description: >-
+          A pattern for the host; an address or a range such as `192.0.2.0/24`; or a pattern for
+          `user_custom_id`, or a `user_domain_id`.
+
+  - name: sites
+    description: One row per host of your own. A visit from one of them is no referral.
+    config:
+      meta: { is_checked: true }
+      column_types: { host: String, site: String }
+    columns:
+      - name: host
+        description: A host such as `shop.example.de`, with or without `www.`.
+        config: { meta: { regex: '[\w-]+(\.[\w-]+)*', must_be: a host such as shop.example.de, is_unique: true } }
+      - name: site
+        description: The name that the marts show. Several hosts may share one.
+
+  - name: ignored_referrers
+    description: One row per pattern of hosts that visitors only come back from, after paying or signing in.
+    config:
+      meta: { is_checked: true, match_on: host }
+      column_types: { pattern: String }
+    columns:
+      - name: pattern
+        description: Fits a host, and its subdomains with it.
+
+  - name: click_ids
+    description: One row per URL parameter that an ad platform adds to its links.
+    config:
+      meta: { is_checked: true }
+      column_types: { parameter: String, source: String, medium: String }
+    columns:
+      - name: parameter
+        description: Its name, in any letter case.
+        config: { meta: { regex: "[A-Za-z0-9_-]+", must_be: a parameter's name such as gclid, is_unique: true } }
+      - name: source
+        description: Fills a missing `utm_source`.
+      - name: medium
+        description: >-
+          Fills a missing `utm_medium`. Leave it empty for an id that unpaid links carry too, which
+          then only stands in for a missing referrer.
+        config: &optional { meta: { is_optional: true } }
 
   - name: funnels
     description: One row per step of a funnel.
@@ -62,8 +124,8 @@ seeds:
       - name: channel
         description: The name that the marts show.
       - name: source_category
-        description: A category from `source_categories`.
-        config: &optional { meta: { is_optional: true } }
+        description: A category from `source_categories` or `ga4_sources`.
+        config: *optional
       - name: source_pattern
         description: Held against the session's `source`.
         config: *optional
@@ -75,12 +137,26 @@ seeds:
         config: *optional
 
   - name: source_categories
-    description: One row per known source of traffic.
+    description: One row per known source of traffic. These win over `ga4_sources`.
     config:
       meta: { is_checked: true }
       column_types: { source: String, source_category: String }
     columns:
       - name: source
-        description: A name, or part of a host. `google` also fits `www.google.co.uk`; the longest fit wins.
+        description: >-
+          A name, or part of a host, and the longest fit wins. `google` also fits `google.co.uk`,
+          but a search engine does not fit its other services, such as `docs.google.com`.
       - name: source_category
         description: The kind of site, as `channel_rules` refers to it.
+
+  - name: ga4_sources
+    description: >-
+      One row per source in Google's list for the default channel groups of Google Analytics 4
+      (support.google.com/analytics/answer/9756891). Your own go in `source_categories`.
+    config:
+      column_types: { source: String, source_category: String }
+    columns:
+      - name: source
+        description: The whole source, in lower case.
+      - name: source_category
+        description: "`search`, `social`, `video` or `shopping`."

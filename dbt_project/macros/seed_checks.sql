@@ -11,7 +11,7 @@
             ~ table.column_names | join(',')) %}
     {% endif %}
 
-    {% set steps = {} %}
+    {% set steps, seen = {}, {} %}
     {% for row in table.rows %}
         {% set row_number = loop.index + 1 %}
         {% set values = {} %}
@@ -23,14 +23,14 @@
                 {% do refuse_seed(row_number, name ~ ' is empty') %}
             {% elif value and not modules.re.fullmatch(rule.get('regex', '.*'), value) %}
                 {% do refuse_seed(row_number, name ~ ' is ' ~ value ~ ', but must be ' ~ rule.get('must_be', 'one line')) %}
-            {% elif name.endswith('pattern') and modules.re.search('[\\\\^$\[\]]|\.\*|\.\+|^\||\|\s*(\||$)', value) %}
-                {% do refuse_seed(row_number, name ~ ' is ' ~ value
-                    ~ ', but a pattern is not a regex: use * for any text and | between alternatives') %}
+            {% elif rule.get('is_unique') and seen.setdefault(value.lower().removeprefix('www.'), row_number) != row_number %}
+                {% do refuse_seed(row_number, name ~ ' ' ~ value ~ ' is in an earlier row too') %}
             {% endif %}
         {% endfor %}
-        {% if values.get('match_on') == 'page' and modules.re.search('(^|\|)\s*[^/*\s]', values.pattern) %}
-            {% do refuse_seed(row_number, 'the page pattern ' ~ values.pattern ~ ' must start with / or *') %}
-        {% endif %}
+        {% for name, value in values.items() if name.endswith('pattern') %}
+            {% set problem = pattern_problem(value, values.get('match_on') or model.config.meta.get('match_on')) | trim %}
+            {% if problem %}{% do refuse_seed(row_number, name ~ ' is ' ~ value ~ ', but ' ~ problem) %}{% endif %}
+        {% endfor %}
         {% if 'step' in values %}
             {% do steps.setdefault(values.funnel, []).append((values.step | int, row_number)) %}
         {% endif %}
@@ -44,6 +44,23 @@
         {% endfor %}
     {% endfor %}
     {{ return('') }}
+{% endmacro %}
+
+
+{% macro pattern_problem(pattern, match_on) %}
+    {% set octet, groups = '(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)', '([0-9a-fA-F]{1,4}(:[0-9a-fA-F]{1,4}){0,6})' %}
+    {% set ipv4 = '(' ~ octet ~ '\.){3}' ~ octet ~ '(/(3[0-2]|[12]?\d))?' %}
+    {% set ipv6 = '(([0-9a-fA-F]{1,4}:){7}[0-9a-fA-F]{1,4}|' ~ groups ~ '?::' ~ groups ~ '?)(/(12[0-8]|1[01]\d|\d?\d))?' %}
+    {% if match_on == 'ip' %}
+        {{ 'must be one address, or a range such as 192.0.2.0/24' if not modules.re.fullmatch(ipv4 ~ '|' ~ ipv6, pattern) }}
+    {# In a host, a dot before a star is a dot. #}
+    {% elif modules.re.search('[\\\\^$\[\]]|\.\+|^\||\|\s*(\||$)|' ~ ('(^|\|)\s*' if match_on == 'host' else '') ~ '\.\*', pattern) %}
+        a pattern is not a regex: use * for any text and | between alternatives
+    {% elif match_on == 'host' and modules.re.search('[/:]', pattern) %}
+        must be the host alone, without scheme, port or path
+    {% elif match_on == 'page' and modules.re.search('(^|\|)\s*[^/*|\s][^/*|\s]*/', pattern) %}
+        a page's path must start with / or *
+    {% endif %}
 {% endmacro %}
 
 

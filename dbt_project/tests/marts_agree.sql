@@ -4,7 +4,7 @@
 
 {% set figures = {
     'events': [
-        ('events', 'countIf(user_id is not null and not is_bot)'),
+        ('events', 'countIf(user_id is not null and not is_bot and not is_excluded)'),
         ('sessions', 'sum(events)'),
         ('daily_kpi', 'sum(events)'),
         ('daily_traffic', 'sum(events)'),

@@ -4,10 +4,12 @@ from typing import Any
 
 from clickhouse_connect.driver import Client
 
+from clickgate import lists
 from clickgate.dbt_runner import NodeResult, run_dbt, without_macro_stack
-from clickgate.dq.results import explain, latest_results
+from clickgate.dq.results import explain, latest_results, warning
 from clickgate.errors import ClickgateError, GateRed, Refused
 from clickgate.kafka.consumers import follow_recreated_topics
+from clickgate.mapping.store import warn_if_outdated
 from clickgate.settings import Server, database
 from clickgate.terminal import results, say
 
@@ -19,6 +21,7 @@ def build(
     variables: dict[str, Any] | None = None,
 ) -> None:
     follow_recreated_topics(client)
+    lists.store(client)
     # Unit tests check the SQL, not the data. The project's materializations use no cache.
     arguments = ["build", "--exclude-resource-type", "unit_test", "--no-populate-cache"]
     if full_refresh and client.command(f"select count() from {database('stg')}.expired_days"):
@@ -27,6 +30,7 @@ def build(
             "This rebuilds all that can be: "
             "clickgate dbt run --full-refresh --select +event --exclude tag:reads_stg && clickgate build"
         )
+    warn_if_outdated(client)
     _report(client, run_dbt(server, arguments + ["--full-refresh"] * full_refresh, variables))
     say("Green: the marts are up to date.", "green")
 
@@ -44,7 +48,7 @@ def _report(client: Client, nodes: list[NodeResult]) -> None:
         if check.name in red:
             results.print(explain(client, check), soft_wrap=True)
         elif check.name in warned:
-            say(check.warning, "yellow")
+            say(warning(client, check), "yellow")
     if errors:
         is_input = all(
             node.kind == "seed" and "Database Error" not in node.message for node in errors

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from clickhouse_connect.driver import Client
 
-from clickgate.dq.results import CheckResult, explain, latest_results
+from clickgate.dq.results import CheckResult, explain, latest_results, warning
 from clickgate.kafka import health
 from clickgate.settings import STREAMS, database
 from clickgate.warehouse import has_table
@@ -79,7 +79,7 @@ def as_text(client: Client, snapshot: Snapshot) -> str:
         "Marts: not built yet"
         if age_s is None
         else f"Marts' age: {age_s // 60:,} min {age_s % 60} s",
-        *(check.warning for check in snapshot.checks if check.status == "warn"),
+        *(warning(client, check) for check in snapshot.checks if check.status == "warn"),
         *(explain(client, check) for check in snapshot.checks if check.status == "fail"),
     ]
     return "\n".join(lines)

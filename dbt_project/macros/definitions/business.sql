@@ -8,24 +8,30 @@
 {%- endmacro %}
 
 
-{% macro is_bot(user_agent) -%}
-    {{ fits_any(user_agent, 'select pattern from ' ~ ref('bot_patterns')) }}
-{%- endmacro %}
-
-
-{% macro meets_goal(page, event_type) -%}
-    {%- set goals = 'select pattern from ' ~ ref('goals') ~ ' where trimBoth(match_on) = ' -%}
-    ({{ fits_any(page, goals ~ "'page'") }} or {{ fits_any(event_type, goals ~ "'event_type'") }})
-{%- endmacro %}
-
-
 {% macro is_pageview(event_type) -%}
-    ifNull({{ event_type }} = 'pageview', false)
+    ifNull(match({{ event_type }}, '(?i)^(page|screen)([_ ]?view)?$'), false)
 {%- endmacro %}
 
 
 {% macro starts_session(event_ts, previous_ts) -%}
     dateDiff('microsecond', {{ previous_ts }}, {{ event_ts }}) > {{ (var('session_gap_minutes') * 60000000) | int }}
+{%- endmacro %}
+
+
+{% macro is_engaged(duration_s, is_converted, pageviews) -%}
+    ({{ duration_s }} >= 10 or {{ is_converted }} or {{ pageviews }} >= 2)
+{%- endmacro %}
+
+
+{# A dot in a name reaches into an object. #}
+{% macro properties_named(properties, names) -%}
+    mapFilter((name, value) -> value != '', map(
+        {%- for name in ([names] if names is string else names or []) %}
+            {{ sql_literal(name) }},
+            JSONExtract(ifNull({{ properties }}, ''), {% for key in (name | string).split('.') %}{{ sql_literal(key) }}, {% endfor %}'String')
+            {{- ',' if not loop.last }}
+        {%- endfor %}
+    )::Map(String, String))
 {%- endmacro %}
 
 
@@ -49,9 +55,4 @@
         replaceOne(replaceRegexpAll({{ text }}, '[. ]', ''), ',', '.'),
         null
     ), 4)
-{%- endmacro %}
-
-
-{% macro host_of(url) -%}
-    domainWithoutWWW(lower({{ url }}))
 {%- endmacro %}

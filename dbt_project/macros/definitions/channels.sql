@@ -1,11 +1,87 @@
-{# UTM tags say where traffic comes from. Without any, the referrer does. #}
+{# Tags say where traffic comes from. A click id fills in for a missing one, and then the referrer. #}
 {% macro traffic_source() -%}
-    coalesce(replaceRegexpOne(lower(utm_source), '^(https?://)?(www\\.)?([^/]*).*', '\\3'), referer_host, '(direct)')
+    coalesce(
+        replaceRegexpOne(lower(utm_source), '^(https?://)?(www\\.)?([^/]*).*', '\\3'), link_source, referer_host, '(direct)'
+    )
 {%- endmacro %}
 
 
 {% macro traffic_medium() -%}
-    coalesce(lower(utm_medium), if(utm_source is null and referer_host is not null, 'referral', '(none)'))
+    coalesce(
+        lower(utm_medium),
+        link_medium,
+        if(utm_source is null and coalesce(link_source, referer_host) is not null, 'referral', '(none)')
+    )
+{%- endmacro %}
+
+
+{% macro traffic_campaign() -%}
+    ifNull(utm_campaign, '(not set)')
+{%- endmacro %}
+
+
+{#
+    Of a session's tagged page views, those that bring another campaign than the one before. A page
+    that kept the link's click id and lost its campaign tag brings none.
+#}
+{% macro further_touches(tagged_views, source, medium, campaign) -%}
+    arrayPopFront(arrayCompact(
+        touch -> (touch.2, touch.3, touch.4),
+        arrayPushFront(
+            arrayFilter(
+                touch -> (touch.2, touch.3, touch.4) != ({{ source }}, {{ medium }}, '(not set)'),
+                arrayMap(view -> (view.1, view.3, view.4, view.5), {{ tagged_views }})
+            ),
+            (toDateTime64(0, 6, 'UTC'), {{ source }}, {{ medium }}, {{ campaign }})
+        )
+    ))::Array(Tuple(touched_at DateTime64(6, 'UTC'), source String, medium String, campaign String))
+{%- endmacro %}
+
+
+{# The source and medium that a click id in `url` stands for, or empty texts. A paid one comes first. #}
+{% macro click_id_in(url) -%}
+    {%- set known -%}
+        (
+            select (groupArray({{ parameter_regex('parameter') }}), groupArray((source, medium)))
+            from (
+                select trimBoth(parameter) as parameter, lower(trimBoth(source)) as source, lower(trimBoth(medium)) as medium
+                from {{ ref('click_ids') }}
+                order by medium = '', parameter
+            )
+        )
+    {%- endset -%}
+    {{ known }}.2[arrayMin(multiMatchAllIndices(ifNull({{ url }}, ''), {{ known }}.1))]
+{%- endmacro %}
+
+
+{# Whether a visit from `referer_host` says nothing about where the visitor heard of the site. #}
+{% macro is_ignored_referrer(referer_host, page_host) -%}
+    {%- set ignored = 'select ' ~ host_pattern('pattern') ~ ' as pattern from ' ~ ref('ignored_referrers') -%}
+    (
+        {{ registrable_domain(referer_host) }} = {{ registrable_domain(page_host) }}
+        or {{ referer_host }} in (select {{ host_of('trimBoth(host)') }} from {{ ref('sites') }})
+        or match({{ referer_host }}, {{ any_pattern(ignored, '(^|\\\\.)', '$') }})
+    )
+{%- endmacro %}
+
+
+{#
+    Whether a row of `source_categories` fits a source that has its name between dots. A platform's
+    name may be followed by a country's ending only, and a search engine is only its search hosts.
+#}
+{% macro is_host_of(source, name, category) -%}
+    {%- set place = "position('.' || " ~ source ~ " || '.', '.' || " ~ name ~ " || '.')" -%}
+    {%- set before = 'substring(' ~ source ~ ', 1, ' ~ place ~ ' - 1)' -%}
+    {%- set after = 'substring(' ~ source ~ ', ' ~ place ~ ' + length(' ~ name ~ '))' -%}
+    (
+        {{ category }} not in ('search', 'social', 'video', 'shopping', 'ai')
+        or {{ after }} = ''
+        or (position({{ name }}, '.') = 0 and match({{ after }}, '^(\\.[a-z]+|\\.(com?|net|org|ne|or)\\.[a-z]{2})$'))
+    )
+    and (
+        {{ category }} != 'search'
+        or match({{ before }}, '^((m|www\\d*|wap|[a-z]{2}|html|lite|images|encrypted|(.*\\.)?[a-z]*search)\\.)?$')
+    )
 {%- endmacro %}
 
 
@@ -15,7 +91,7 @@
 
     (
         -- Longest first, so that mail.google.com is not taken for google.
-        select arraySort(known -> -length(known.1), groupArray((lower(trimBoth(source)), trimBoth(source_category))))
+        select arraySort(known -> (-length(known.1), known), groupArray((lower(trimBoth(source)), trimBoth(source_category))))
         from {{ ref('source_categories') }}
     ) as known_sources,
 
@@ -27,16 +103,20 @@
     ) as rules
 
     select
-        source,
+        touches.source as source,
         medium,
         campaign,
-        arrayFirst(known -> position('.' || source || '.', '.' || known.1 || '.') > 0, known_sources).2 as category,
+        coalesce(nullIf(arrayFirst(
+            known -> {{ is_host_of('touches.source', 'known.1', 'known.2') }},
+            arrayFilter(known -> position('.' || touches.source || '.', '.' || known.1 || '.') > 0, known_sources)
+        ).2, ''), listed.source_category, '') as category,
         ifNull(nullIf(arrayFirst(
             rule -> {{ fits('category', 'rule.3') }}
-            and {{ fits('source', 'rule.4') }}
+            and {{ fits('touches.source', 'rule.4') }}
             and {{ fits('medium', 'rule.5') }}
             and {{ fits('campaign', 'rule.6') }},
             rules
         ).2, ''), 'Unassigned') as channel
-    from {{ touches }}
+    from {{ touches }} as touches
+    left any join {{ ref('ga4_sources') }} as listed on touches.source = listed.source
 {%- endmacro %}

@@ -71,6 +71,13 @@
 {%- endmacro %}
 
 
+{# The server's time, less the time that the event waited on the device, whose own clock may be off. #}
+{% macro corrected_instant(created, sent, received) -%}
+    {%- set waited = "dateDiff('microsecond', " ~ instant_or_null(created) ~ ', ' ~ instant_or_null(sent) ~ ')' -%}
+    fromUnixTimestamp64Micro(toUnixTimestamp64Micro({{ instant_or_null(received) }}) - {{ waited }} * ({{ waited }} > 0), 'UTC')
+{%- endmacro %}
+
+
 {# Why a line is rejected, or NULL. Only a line without its key gets a second look. #}
 {% macro line_error(key, key_text) -%}
     multiIf(

@@ -1,11 +1,12 @@
 {#
-    Events per day for the checked days. In a build those are the newest day with data, which is
-    not complete yet, and the day before. A date that is asked for is complete once it is over.
+    The checked days, and per day the number of `rows` and of those that are `flagged`. In a build
+    the days are the newest one with data, which is not complete yet, and the day before. A date
+    that is asked for is complete once it is over.
 #}
-{% macro checked_days(events) -%}
+{% macro checked_days(rows, instant='event_ts', flagged='false') -%}
     by_day as (
-        select {{ reporting_date('event_ts') }} as day, count() as events
-        from {{ events }}
+        select {{ reporting_date(instant) }} as day, count() as total, countIf({{ flagged }}) as flagged
+        from {{ rows }}
         group by day
     ),
 
@@ -21,5 +22,6 @@
         {% endif %}
     ),
 
-    (select mapFromArrays(groupArray(day), groupArray(events)) from by_day) as events_on
+    (select mapFromArrays(groupArray(day), groupArray(total)) from by_day) as events_on,
+    (select mapFromArrays(groupArray(day), groupArray(flagged)) from by_day) as flagged_on
 {%- endmacro %}

@@ -16,22 +16,28 @@
     {% set key_queries = [] %}
     {% for name, parent in parents.items() if not parent.version or parent.version != read_versions.get(name) %}
         {% set scopes = find_scopes(query) | selectattr('relation', 'equalto', name) | list %}
+        {% set lookups = find_lookups(query) | selectattr('relation', 'equalto', name) | list %}
         {% set history = parent.state.get('history', []) %}
         {# A parent that is also read outside scoped() can change any row. #}
-        {% set is_scoped = scopes and query.count(name) == 2 * query.count(' of ' ~ name ~ '*/') %}
+        {% set is_scoped = (scopes or lookups) and query.count(name) == 2 * query.count(' of ' ~ name ~ '*/') %}
         {% if not is_scoped or read_versions.get(name) not in history or history[-1] != parent.version %}
             {{ return({'reason': parent.node.name ~ ' has changed'}) }}
         {% endif %}
+        {% set changed_rows %}
+            {{ change_log(parent.node) }} where _version in (
+                {%- for version in history[history.index(read_versions[name]) + 1:] -%}
+                    '{{ version.split(':')[0] }}'{{ ', ' if not loop.last }}
+                {%- endfor -%}
+            )
+        {% endset %}
         {% for scope in scopes %}
-            {% set keys %}
-                select {{ scope.by }} as key from {{ change_log(parent.node) }}
-                where _version in (
-                    {%- for version in history[history.index(read_versions[name]) + 1:] -%}
-                        '{{ version.split(':')[0] }}'{{ ', ' if not loop.last }}
-                    {%- endfor -%}
-                )
-            {% endset %}
-            {% do key_queries.append(keys) %}
+            {% do key_queries.append('select ' ~ scope.by ~ ' as key from ' ~ changed_rows) %}
+        {% endfor %}
+        {% for lookup in lookups %}
+            {% do key_queries.append(
+                'select ' ~ lookup.through.by ~ ' as key from ' ~ lookup.through.relation
+                ~ ' where ' ~ lookup.on ~ ' in (select ' ~ lookup.on ~ ' from ' ~ changed_rows ~ ')'
+            ) %}
         {% endfor %}
     {% endfor %}
     {{ return({'key_queries': key_queries}) }}

@@ -8,6 +8,26 @@
 {%- endmacro %}
 
 
+{#
+    All of `relation`, to be joined on the column `on` to the scoped parent `through`. When some of
+    its rows change, only the keys that have those values are rebuilt.
+#}
+{% macro looked_up(relation, on, through) -%}
+    (select * from {{ relation }} /*lookup {{ on }} through {{ through.identifier }} of {{ relation }}*/)
+{%- endmacro %}
+
+
+{% macro find_lookups(query) %}
+    {% set lookups = [] %}
+    {% for on, through, relation in modules.re.findall('/\*lookup (\S+) through (\S+) of (\S+?)\*/', query) | unique %}
+        {% for scope in find_scopes(query) if scope.relation.endswith('.`' ~ through ~ '`') %}
+            {% do lookups.append({'on': on, 'through': scope, 'relation': relation}) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(lookups) }}
+{% endmacro %}
+
+
 {% macro find_scopes(query) %}
     {% set scopes = [] %}
     {% for marker, by, relation in modules.re.findall('(true /\*scope (.+?) of (\S+?)\*/)', query) | unique %}

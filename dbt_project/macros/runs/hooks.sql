@@ -38,6 +38,14 @@
 {% endmacro %}
 
 
+{# Without them every crawler would pass for a person. #}
+{% macro require_lists(relation) %}
+    {% if execute and not (run_query('exists table ' ~ relation)[0][0] and fetch_rows('select 1 from ' ~ relation ~ ' limit 1')) %}
+        {{ exceptions.raise_compiler_error('This warehouse has no user-agent lists yet. Run `clickgate up` to store them.') }}
+    {% endif %}
+{% endmacro %}
+
+
 {# All but those of processes that are still at work. #}
 {% macro drop_scratch_tables() %}
     {% set meta = layer_database('meta') %}

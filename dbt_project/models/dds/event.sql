@@ -44,6 +44,8 @@ select
         browser.parse_errors,
         location.parse_errors,
         {{ error_codes({'location_not_found': 'location.event_id is null'}) }}
-    )::Array(LowCardinality(String)) as ods_parse_errors
+    )::Array(LowCardinality(String)) as ods_parse_errors,
+    browser.event_name,
+    browser.is_server
 from browser
 left any join location on browser.event_id = location.event_id

@@ -107,3 +107,7 @@ models:
         description: "{{ doc('dds_update_ts') }}"
       - name: ods_parse_errors
         description: "{{ doc('ods_parse_errors') }}"
+      - name: event_name
+        description: "{{ doc('event_name') }}"
+      - name: is_server
+        description: "{{ doc('is_server') }}"

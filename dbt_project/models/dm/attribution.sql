@@ -2,8 +2,60 @@
 
 with
 
-touches as (
+sessions as (
     select * from {{ scoped(ref('conversion_touches'), 'date') }}
+),
+
+later as (
+    select
+        date,
+        conversion_session_id,
+        revenue,
+        (touch_number, place_in_session) as place,
+        touch.2 as source,
+        touch.3 as medium,
+        touch.4 as campaign
+    from sessions
+    array join later_touches as touch, arrayEnumerate(later_touches) as place_in_session
+),
+
+channels as (
+    {{ channels_of('(select distinct source, medium, campaign from later)') }}
+),
+
+journeys as (
+    select
+        date,
+        conversion_session_id,
+        revenue,
+        (touch_number, 0) as place,
+        channel,
+        campaign
+    from sessions
+    union all
+    select
+        date,
+        conversion_session_id,
+        revenue,
+        place,
+        channel,
+        campaign
+    from later
+    inner join channels using (source, medium, campaign)
+),
+
+touches as (
+    select
+        *,
+        row_number() over journey as touch_number,
+        count() over journey as touches,
+        place = argMax(place, (channel != 'Direct', place)) over journey as is_last_non_direct
+    from journeys
+    window journey as (
+        partition by conversion_session_id
+        order by place
+        rows between unbounded preceding and unbounded following
+    )
 ),
 
 shares as (
@@ -27,8 +79,8 @@ shares as (
 select
     date,
     toLowCardinality(model) as model,
-    channel,
-    campaign,
+    toLowCardinality(channel) as channel,
+    toLowCardinality(campaign) as campaign,
     sum(toInt128(round(share * 1e15))) / 1e15 as conversions,
     sum(toInt128(round(share * toFloat64(revenue) * 1e6))) / 1e6 as revenue
 from shares

@@ -12,6 +12,7 @@ conversions as (
         session_id,
         date,
         started_at,
+        converted_at,
         revenue
     from sessions
     where is_converted
@@ -26,7 +27,9 @@ touches as (
         sessions.session_id as session_id,
         sessions.started_at as started_at,
         sessions.channel,
-        sessions.campaign
+        sessions.campaign,
+        arrayFilter(touch -> touch.1 <= assumeNotNull(conversions.converted_at), sessions.later_touches)
+            as later_touches
     from sessions
     inner join conversions on sessions.user_id = conversions.user_id
     where
@@ -36,13 +39,14 @@ touches as (
 )
 
 select
-    *,
+    * except (later_touches),
     row_number() over journey as touch_number,
     count() over journey as touches,
     -- A journey that is Direct all the way is credited to its last touch.
     toBool(
         session_id = argMax(session_id, (channel != 'Direct', started_at)) over journey
-    ) as is_last_non_direct
+    ) as is_last_non_direct,
+    later_touches
 from touches
 window journey as (
     partition by conversion_session_id

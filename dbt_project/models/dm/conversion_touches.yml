@@ -22,8 +22,11 @@ models:
       - name: campaign
         description: "{{ doc('campaign') }}"
       - name: touch_number
-        description: The touch's place in the journey, from 1.
+        description: The session's place in the journey, from 1.
       - name: touches
-        description: How many touches the journey has.
+        description: How many sessions the journey has.
       - name: is_last_non_direct
-        description: Whether this is the last touch that is not Direct, or the last one if all are.
+        description: Whether this is the last session that is not Direct, or the last one if all are.
+      - name: later_touches
+        description: >-
+          The session's `later_touches` up to the conversion. `attribution` credits these too.

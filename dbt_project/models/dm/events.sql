@@ -2,7 +2,7 @@
 {{ config(
     partition_by='toYYYYMM(event_date)',
     order_by=['user_id', 'event_ts'],
-    meta={'rebuild_by': 'ifNull(click_id, event_id)'},
+    meta={'rebuild_by': 'ifNull(user_id, event_id)'},
 ) }}
 
 with
@@ -10,43 +10,63 @@ with
 events as (
     select
         *,
-        {{ meets_goal('page_url_path', 'event_type') }}::Bool as is_goal,
-        {{ host_of('referer_url') }} as referer_host
-    from {{ scoped(ref('event'), 'ifNull(click_id, event_id)') }}
+        ifNull(user_id, event_id) as user_key,
+        user_id is not null and not is_bot and not is_excluded as is_counted,
+        {{ normal_path('path_as_sent') }} as page_url_path,
+        arraySort(arrayDistinct(arrayConcat(
+            if({{ is_pageview('event_type') }}, {{ fitting_patterns('page', ['page_url_path', 'path_as_sent']) }}, []),
+            {{ fitting_patterns('event_type', ['event_type', 'event_name']) }}
+        ))) as matched_patterns,
+        {{ meets_goal('matched_patterns') }}::Bool as is_goal
+    from {{ scoped(ref('event_enriched'), 'ifNull(user_id, event_id)') }}
 ),
 
-clicks as (
-    select * from {{ scoped(ref('click'), 'click_id') }}
+session_starts as (
+    select
+        user_key,
+        event_ts as started_at,
+        event_id as session_id
+    from events
+    where is_counted
+    window by_user as (partition by user_key order by event_ts, event_id rows unbounded preceding)
+    qualify row_number() over by_user = 1 or {{ starts_session('event_ts', 'lagInFrame(event_ts) over by_user') }}
 )
 
 select
-    events.event_id,
-    events.event_ts,
-    {{ reporting_date('events.event_ts') }} as event_date,
-    events.event_type,
-    events.click_id as click_id,
-    {{ user_of('clicks.user_domain_id', 'events.click_id') }} as user_id,
-    events.page_url,
-    events.page_url_path,
-    {{ is_bot('events.browser_user_agent') }}::Bool as is_bot,
-    events.is_goal,
-    if(events.is_goal, {{ revenue_of('events.properties') }}, null) as revenue,
-    events.referer_url,
-    -- The site itself is not a source of traffic.
-    toLowCardinality(
-        nullIf(nullIf(events.referer_host, ''), {{ host_of('events.page_url') }})
-    ) as referer_host,
-    events.referer_medium,
-    events.utm_source,
-    events.utm_medium,
-    events.utm_campaign,
-    events.utm_content,
-    events.browser_name,
-    events.browser_language,
-    clicks.os_name,
-    clicks.device_type,
-    clicks.device_is_mobile,
-    clicks.geo_country,
-    clicks.geo_region_name
+    event_id,
+    event_ts,
+    {{ reporting_date('event_ts') }} as event_date,
+    event_type,
+    click_id,
+    user_id,
+    page_url,
+    toLowCardinality(page_url_path) as page_url_path,
+    is_bot,
+    is_goal,
+    if(is_goal, {{ revenue_of('properties') }}, null) as revenue,
+    referer_url,
+    referer_host,
+    referer_medium,
+    utm_source,
+    utm_medium,
+    utm_campaign,
+    utm_content,
+    browser_name,
+    browser_language,
+    os_name,
+    device_type,
+    coalesce(
+        device_is_mobile, multiIf(device_type = 'Computer', false, device_type in ('Mobile', 'Tablet'), true, null)
+    )::Nullable(Bool) as device_is_mobile,
+    geo_country,
+    geo_region_name,
+    if(is_counted, session_starts.session_id, null) as session_id,
+    site,
+    is_excluded,
+    event_name,
+    link_source,
+    link_medium,
+    matched_patterns::Array(LowCardinality(String)) as matched_patterns,
+    {{ properties_named('properties', var('mart_properties', [])) }} as properties
 from events
-left any join clicks on events.click_id = clicks.click_id
+asof left join session_starts on events.user_key = session_starts.user_key and events.event_ts >= session_starts.started_at

@@ -1,8 +1,20 @@
 models:
   - name: events
     description: >-
-      One row per event, with its user and context. Bots are flagged here, and left out of every
-      other mart.
+      One row per event, with its user and context. Bots and excluded events are flagged here, and
+      left out of every other mart.
+    data_tests:
+      - share_vs_past:
+          name: bot_share
+          description: The share of events that are bots' has moved.
+          arguments:
+            instant: event_ts
+            flagged: is_bot
+            label: Events of bots
+          config:
+            severity: warn
+            tags: [traffic]
+            meta: { threshold: "beyond ±{{ var('max_share_shift', 0.1) }}", reads_all_dates: true }
     columns:
       - name: event_id
         description: "{{ doc('event_id') }}"
@@ -19,11 +31,11 @@ models:
       - name: page_url
         description: "{{ doc('page_url') }}"
       - name: page_url_path
-        description: "{{ doc('page_url_path') }}"
+        description: "{{ doc('normal_path') }}"
       - name: is_bot
-        description: Whether the user agent fits a row of `bot_patterns`.
+        description: "{{ doc('is_bot') }}"
       - name: is_goal
-        description: Whether the page or the event type fits a row of `goals`.
+        description: Whether it fits a row of `goals`.
       - name: revenue
         description: >-
           `properties.revenue` if the event meets a goal and it is a number, else NULL.
@@ -42,16 +54,34 @@ models:
       - name: utm_content
         description: "{{ doc('utm_content') }}"
       - name: browser_name
-        description: "{{ doc('browser_name') }}"
+        description: "{{ doc('known_browser') }}"
       - name: browser_language
         description: "{{ doc('browser_language') }}"
       - name: os_name
-        description: "{{ doc('os_name') }}"
+        description: "{{ doc('known_os') }}"
       - name: device_type
-        description: "{{ doc('device_type') }}"
+        description: "{{ doc('known_device') }}"
       - name: device_is_mobile
         description: "{{ doc('device_is_mobile') }}"
       - name: geo_country
         description: "{{ doc('geo_country') }}"
       - name: geo_region_name
         description: "{{ doc('geo_region_name') }}"
+      - name: session_id
+        description: >-
+          The session that it is part of. NULL for a bot, an excluded event, or one with no user.
+      - name: site
+        description: "{{ doc('site') }}"
+      - name: is_excluded
+        description: "{{ doc('is_excluded') }}"
+      - name: event_name
+        description: "{{ doc('event_name') }}"
+      - name: link_source
+        description: "{{ doc('link_source') }}"
+      - name: link_medium
+        description: "{{ doc('link_medium') }}"
+      - name: matched_patterns
+        description: The patterns of `goals` and `funnels` that it fits, such as `page:/cart`.
+      - name: properties
+        description: >-
+          The properties that the var `mart_properties` names, as text: `properties['product_id']`.

@@ -2,7 +2,7 @@ models:
   - name: funnel
     description: >-
       One row per day, funnel, step, country, device type and channel. Steps must come in order,
-      each on a later event, with anything in between.
+      each on an event of its own, with anything in between.
     columns:
       - name: date
         description: "{{ doc('date') }}"

@@ -4,118 +4,106 @@
     meta={'rebuild_by': 'user_id'},
 ) }}
 
-{% set from_first_event = [
+{% set from_landing = [
     'referer_host', 'utm_source', 'utm_medium', 'utm_campaign', 'utm_content',
     'browser_name', 'os_name', 'device_type', 'geo_country',
 ] %}
 
 with
 
-human_events as (
-    select * from {{ scoped(ref('events'), 'user_id') }}
-    where user_id is not null and not is_bot
-),
-
-in_order as (
+events as (
     select
         *,
-        row_number() over by_user as event_number,
-        event_number = 1
-        or {{ starts_session('event_ts', 'lagInFrame(event_ts) over by_user') }} as is_first
-    from human_events
-    window by_user as (partition by user_id order by event_ts, event_id rows unbounded preceding)
+        {{ is_pageview('event_type') }} as is_pageview,
+        {{ traffic_source() }} as source,
+        {{ traffic_medium() }} as medium,
+        {{ traffic_campaign() }} as campaign
+    from {{ scoped(ref('events'), 'user_id') }}
+    where session_id is not null
 ),
 
-numbered as (
+totals as (
     select
-        *,
-        sum(is_first) over by_user as session_number,
-        min(event_date) over by_user as first_seen_date
-    from in_order
-    window by_user as (partition by user_id order by event_ts, event_id rows unbounded preceding)
+        assumeNotNull(session_id) as session_id,
+        assumeNotNull(any(user_id)) as user_id,
+        argMin(event_id, (not is_pageview, event_ts, event_id)) as landing_id,
+        min(event_date) as date,
+        min(event_ts) as started_at,
+        max(event_ts) as ended_at,
+        count() as events,
+        countIf(is_pageview) as pageviews,
+        max(is_goal) as is_converted,
+        coalesce(minOrNullIf(event_ts, revenue > 0), minOrNullIf(event_ts, is_goal)) as converted_at,
+        ifNull(sum(revenue), 0) as revenue,
+        groupArray((event_ts, event_id)) as places,
+        arraySort((_, place) -> place, groupArray(ifNull(page_url_path, '')), places) as pages,
+        arraySort((_, place) -> place, groupArray(ifNull(event_type, '')), places) as event_types,
+        arraySort(groupArrayIf(
+            (event_ts, event_id, source::String, medium::String, campaign::String),
+            is_pageview and coalesce(utm_source, utm_medium, utm_campaign, link_medium) is not null
+        )) as tagged_views
+    from events
+    group by events.session_id
+),
+
+landings as (
+    select
+        event_id,
+        page_url_path,
+        site,
+        source,
+        medium,
+        campaign,
+        {{ from_landing | join(', ') }}
+    from events
 ),
 
 sessions as (
     select
-        assumeNotNull(user_id) as user_id,
-        session_number,
-        anyIf(event_id, is_first) as session_id,
-        min(event_date) as date,
-        min(event_ts) as started_at,
-        max(event_ts) as ended_at,
-        any(first_seen_date) as first_seen_date,
-        count() as events,
-        countIf({{ is_pageview('event_type') }}) as pageviews,
-        max(is_goal) as is_converted,
-        ifNull(sum(revenue), 0) as revenue,
-        {%- for column in from_first_event %}
-            anyIf({{ column }}, is_first) as {{ column }},
-        {%- endfor %}
-        groupArray(event_number) as event_numbers,
-        arraySort((_, n) -> n, groupArray(ifNull(page_url_path, '')), event_numbers) as pages,
-        arraySort((_, n) -> n, groupArray(ifNull(event_type, '')), event_numbers) as event_types
-    from numbered
-    group by numbered.user_id, session_number
-),
-
-sourced as (
-    select
         *,
-        {{ traffic_source() }} as source,
-        {{ traffic_medium() }} as medium,
-        ifNull(utm_campaign, '(not set)') as campaign
-    from sessions
-),
-
-tags as (
-    select distinct
-        utm_source,
-        utm_medium,
-        utm_campaign,
-        referer_host
-    from human_events
-),
-
-touches as (
-    select distinct
-        {{ traffic_source() }} as source,
-        {{ traffic_medium() }} as medium,
-        ifNull(utm_campaign, '(not set)') as campaign
-    from tags
+        dateDiff('microsecond', started_at, ended_at) / 1e6 as duration_s,
+        {{ further_touches('tagged_views', 'source', 'medium', 'campaign') }} as later_touches
+    from landings
+    inner join totals on landings.event_id = totals.landing_id
 ),
 
 channels as (
-    {{ channels_of('touches') }}
+    {{ channels_of('(select distinct source, medium, campaign from events)') }}
 )
 
 select
     session_id,
     user_id,
-    toUInt32(session_number) as session_number,
+    toUInt32(row_number() over by_user) as session_number,
     date,
     started_at,
     ended_at,
-    dateDiff('microsecond', started_at, ended_at) / 1e6 as duration_s,
+    duration_s,
     events,
     pageviews,
-    toLowCardinality(nullIf(pages[1], '')) as entry_page,
+    toLowCardinality(page_url_path) as entry_page,
     toLowCardinality(nullIf(pages[-1], '')) as exit_page,
     toBool(events = 1) as is_bounce,
     toBool(is_converted) as is_converted,
-    toBool(date = first_seen_date) as is_new_user,
+    toBool(date = min(date) over by_user) as is_new_user,
     revenue,
     toLowCardinality(assumeNotNull(channels.channel)) as channel,
-    toLowCardinality(sourced.source) as source,
-    toLowCardinality(sourced.medium) as medium,
-    toLowCardinality(sourced.campaign) as campaign,
-    {%- for column in from_first_event %}
+    toLowCardinality(sessions.source) as source,
+    toLowCardinality(sessions.medium) as medium,
+    toLowCardinality(sessions.campaign) as campaign,
+    {%- for column in from_landing %}
         toLowCardinality({{ column }}) as {{ column }},
     {%- endfor %}
     pages::Array(LowCardinality(String)) as pages,
-    event_types::Array(LowCardinality(String)) as event_types
-from sourced
+    event_types::Array(LowCardinality(String)) as event_types,
+    toLowCardinality(site) as site,
+    toBool({{ is_engaged('duration_s', 'is_converted', 'pageviews') }}) as is_engaged,
+    converted_at,
+    later_touches
+from sessions
 left any join channels
     on
-        sourced.source = channels.source
-        and sourced.medium = channels.medium
-        and sourced.campaign = channels.campaign
+        sessions.source = channels.source
+        and sessions.medium = channels.medium
+        and sessions.campaign = channels.campaign
+window by_user as (partition by user_id order by started_at rows unbounded preceding)

@@ -2,7 +2,31 @@ models:
   - name: sessions
     description: >-
       One row per session: a user's events up to a gap of more than `session_gap_minutes`. It is
-      not cut at midnight. Source, device and country are those of its first event.
+      not cut at midnight. Source, site, device and country are those of its landing: its first
+      page view, else its first event.
+    data_tests:
+      - share_vs_past:
+          name: direct_share
+          description: The share of sessions with no known source has moved.
+          arguments:
+            instant: started_at
+            flagged: channel in ('Direct', 'Unassigned')
+            label: Direct or unassigned sessions
+          config:
+            severity: warn
+            tags: [traffic]
+            meta: { threshold: "beyond ±{{ var('max_share_shift', 0.1) }}", reads_all_dates: true }
+      - share_vs_past:
+          name: unknown_device_share
+          description: The share of sessions on an unknown device has moved.
+          arguments:
+            instant: started_at
+            flagged: ifNull(lower(device_type), 'unknown') = 'unknown'
+            label: Sessions on an unknown device
+          config:
+            severity: warn
+            tags: [traffic]
+            meta: { threshold: "beyond ±{{ var('max_share_shift', 0.1) }}", reads_all_dates: true }
     columns:
       - name: session_id
         description: "{{ doc('session_id') }}"
@@ -25,9 +49,9 @@ models:
       - name: events
         description: How many events it has.
       - name: pageviews
-        description: How many of them are of type `pageview`.
+        description: How many of them are page or screen views.
       - name: entry_page
-        description: The page of the first event.
+        description: The page of the first page view, else of the first event.
       - name: exit_page
         description: The page of the last event.
       - name: is_bounce
@@ -57,14 +81,23 @@ models:
       - name: utm_content
         description: "{{ doc('utm_content') }}"
       - name: browser_name
-        description: "{{ doc('browser_name') }}"
+        description: "{{ doc('known_browser') }}"
       - name: os_name
-        description: "{{ doc('os_name') }}"
+        description: "{{ doc('known_os') }}"
       - name: device_type
-        description: "{{ doc('device_type') }}"
+        description: "{{ doc('known_device') }}"
       - name: geo_country
         description: "{{ doc('geo_country') }}"
       - name: pages
         description: The page of each event in order, empty where unknown.
       - name: event_types
         description: The type of each event in order, empty where unknown.
+      - name: site
+        description: "{{ doc('site') }}"
+      - name: is_engaged
+        description: Whether it lasted 10 seconds, converted, or had two page views.
+      - name: converted_at
+        description: >-
+          When it first met a goal with revenue, else when it first met one. NULL if it met none.
+      - name: later_touches
+        description: "{{ doc('later_touches') }}"

@@ -6,23 +6,28 @@ sessions as (
     select * from {{ scoped(ref('sessions'), 'date') }}
 ),
 
-steps as (
+uses as (
     select
         date,
         page,
-        {{ is_pageview('event_type') }} as is_view,
-        step = 1 as is_entry,
-        step = events as is_exit
+        'view' as kind
     from sessions
-    array join pages as page, event_types as event_type, arrayEnumerate(pages) as step
+    array join pages as page, event_types as event_type
+    where {{ is_pageview('event_type') }}
+    union all
+    select
+        date,
+        ifNull(page, '') as page,
+        kind
+    from sessions
+    array join [entry_page, exit_page] as page, ['entry', 'exit'] as kind
 )
 
 select
     date,
-    nullIf(page, '') as page_url_path,
-    countIf(is_view) as views,
-    countIf(is_entry) as entries,
-    countIf(is_exit) as exits
-from steps
-where is_view or is_entry or is_exit
+    toLowCardinality(nullIf(page, '')) as page_url_path,
+    countIf(kind = 'view') as views,
+    countIf(kind = 'entry') as entries,
+    countIf(kind = 'exit') as exits
+from uses
 group by date, page

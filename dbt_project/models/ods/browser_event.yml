@@ -34,6 +34,10 @@ models:
         description: "{{ doc('browser_language') }}"
       - name: properties
         description: "{{ doc('properties') }}"
+      - name: event_name
+        description: "{{ doc('event_name') }}"
+      - name: is_server
+        description: "{{ doc('is_server') }}"
       - name: parse_errors
         description: "{{ doc('parse_errors') }}"
       - name: origin

@@ -1,12 +1,16 @@
 {{ config(tags=['reads_stg'], order_by='event_id', meta={'rebuild_by': 'landed_at', 'stream': 'browser'}) }}
 
+{% set clocks = ['device_created_at', 'device_sent_at', 'server_received_at'] %}
+
 with
 
 lines as (
     {{ json_lines(
         source('stg', 'browser_raw'),
-        texts=['event_id', 'event_timestamp', 'click_id', 'properties'],
-        labels=['event_type', 'browser_name', 'browser_user_agent', 'browser_language'],
+        texts=['event_id', 'event_timestamp', 'click_id', 'properties'] + clocks,
+        labels=[
+            'event_type', 'event_name', 'is_server', 'browser_name', 'browser_user_agent', 'browser_language',
+        ],
     ) }}
 ),
 
@@ -19,12 +23,21 @@ typed as (
         {{ trimmed('properties') }} as properties_text,
         {{ uuid_or_null('event_id_text') }} as event_id,
         {{ uuid_or_null('click_id_text') }} as click_id,
-        {{ instant_or_null('timestamp_text') }} as event_ts,
+        {%- for clock in clocks %}
+            {{ trimmed(clock) }} as {{ clock }},
+        {%- endfor %}
+        -- Any other time was set by the sender or corrected by the tracker, and stands.
+        device_created_at != '' and device_sent_at != '' and server_received_at != ''
+        and (timestamp_text = '' or timestamp_text = device_created_at or timestamp_text = server_received_at)
+            as is_uncorrected,
+        if(is_uncorrected, {{ corrected_instant(*clocks) }}, null) as corrected_ts,
+        coalesce(corrected_ts, {{ instant_or_null('timestamp_text') }}) as event_ts,
+        lower({{ trimmed('is_server') }}) as server_text,
         if(startsWith(properties_text, '{'), properties_text, null) as properties,
         coalesce(
             {{ line_error('event_id', 'event_id_text') }},
             multiIf(
-                timestamp_text = '', 'timestamp_missing',
+                event_ts is null and timestamp_text = '', 'timestamp_missing',
                 event_ts is null, 'timestamp_unreadable',
                 event_ts < toDateTime64('2000-01-01', 6, 'UTC'), 'timestamp_before_2000',
                 event_ts > landed_at + interval 1 day, 'timestamp_in_future',
@@ -43,7 +56,11 @@ select
     {{ text_or_null('browser_user_agent') }} as browser_user_agent,
     {{ text_or_null('browser_language') }} as browser_language,
     properties,
+    {{ text_or_null('event_name') }} as event_name,
+    cast(server_text in ('true', '1') as Bool) as is_server,
     {{ error_codes({
+        'invalid_clock': 'is_uncorrected and corrected_ts is null',
+        'invalid_is_server': "server_text not in ('true', '1', 'false', '0', '')",
         'invalid_click_id': "click_id is null and click_id_text != ''",
         'invalid_properties': "properties is null and properties_text != ''",
         'invalid_revenue': "properties is not null and " ~ revenue_text('properties_text') ~ " != '' and "

@@ -1,6 +1,6 @@
 -- Whatever a gate tests, and any seed or dds model that a mart reads, must be upstream of here.
--- depends_on: {{ ref('bot_patterns') }} {{ ref('goals') }} {{ ref('funnels') }}
--- depends_on: {{ ref('channel_rules') }} {{ ref('source_categories') }}
+-- depends_on: {{ ref('event_enriched') }} {{ ref('goals') }} {{ ref('funnels') }}
+-- depends_on: {{ ref('channel_rules') }} {{ ref('source_categories') }} {{ ref('ga4_sources') }}
 -- depends_on: {{ source('dq', 'published_batches') }} {{ source('dq', 'accepted_rows') }}
 
 {% set tables = [

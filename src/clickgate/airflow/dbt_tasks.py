@@ -17,7 +17,7 @@ from cosmos.operators.local import DbtBuildLocalOperator
 from clickgate import project
 from clickgate.airflow import defaults
 from clickgate.airflow.manifest import local_folder
-from clickgate.dq.results import explain, latest_results
+from clickgate.dq.results import explain, latest_results, warning
 
 
 def run_id(context: Context) -> str:
@@ -128,7 +128,7 @@ class Checks(DbtNodes):
                 self.log.error("%s", explain(client, check))
                 problems.append(check.summary)
             elif status == "warn":
-                self.log.warning("%s The rows are in %s.", check.summary, check.failures_table)
+                self.log.warning("%s", warning(client, check))
         if problems and self.blocks:
             raise AirflowFailException(" ".join(problems))
         for problem in problems:

@@ -10,7 +10,7 @@ from airflow.sdk import task
 from airflow.sdk.exceptions import AirflowFailException
 from clickhouse_connect.driver import Client
 
-from clickgate import demo, schema
+from clickgate import demo, lists, schema
 from clickgate.airflow.defaults import client
 from clickgate.errors import Refused
 from clickgate.kafka.consumers import follow_recreated_topics
@@ -34,12 +34,14 @@ def refuse_real_data(warehouse: Client, topics: Sequence[str] = ()) -> None:
 @task
 def create_schema() -> None:
     schema.ensure(client())
+    lists.store(client())
 
 
 @task
 def precheck() -> None:
-    """The server answers, the schema is there, and the Kafka tables read the present topics."""
+    """The schema and the maintained lists are there, and the Kafka tables read the present topics."""
     _require_schema(client())
+    lists.store(client())
     follow_recreated_topics(client())
 
 

@@ -12,7 +12,7 @@ from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.exceptions import DatabaseError, OperationalError
 
 from clickgate import demo as sample
-from clickgate import engine, settings, warehouse
+from clickgate import engine, lists, settings, warehouse
 from clickgate.build import build as build_warehouse
 from clickgate.errors import Refused
 from clickgate.mapping import store
@@ -59,12 +59,15 @@ def load(
         return
     if mapping:
         store.refuse_if_changed(client, mapping, str(mapping_name))
+        store.warn_if_outdated(client)
     _load(client, paths, mapping)
 
 
 def _load(client: Client, paths: list[Path], mapping: Mapping | None = None) -> None:
     from clickgate.load import load as load_files
 
+    # Plain dbt may be what runs next.
+    lists.store(client)
     report = load_files(client, paths, mapping=mapping)
     per_stream = ", ".join(f"{stream} {report.lines[stream]:,}" for stream in settings.STREAMS)
     landed = f"{report.lines.total():,} " + ("records" if mapping else f"lines ({per_stream})")

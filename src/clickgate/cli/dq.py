@@ -17,7 +17,9 @@ from clickgate.terminal import results, say
 
 app = typer.Typer(help="Check groups, and the way past a red gate.", no_args_is_help=True)
 
-Group = Annotated[str, typer.Argument(help="volume, parsing, integrity, freshness, or your tag.")]
+Group = Annotated[
+    str, typer.Argument(help="volume, parsing, integrity, freshness, traffic, or your tag.")
+]
 DateOption = Annotated[
     str | None, typer.Option("--date", help="YYYY-MM-DD. Default: today in the reporting zone.")
 ]

@@ -13,7 +13,7 @@ import typer
 from clickhouse_connect.driver.exceptions import OperationalError
 
 from clickgate import dashboard as superset
-from clickgate import engine, local_airflow, project, settings, warehouse
+from clickgate import engine, lists, local_airflow, project, settings, warehouse
 from clickgate import status as report
 from clickgate.dbt_runner import run_dbt
 from clickgate.errors import Refused
@@ -31,7 +31,7 @@ class StatusFormat(StrEnum):
 
 def _ready_server() -> settings.Server:
     server = engine.server()
-    warehouse.connect(server)
+    lists.store(warehouse.connect(server))
     return server
 
 

@@ -7,8 +7,10 @@ from clickhouse_connect.driver import Client
 
 from clickgate.settings import database
 from clickgate.terminal import printable
+from clickgate.warehouse import has_table
 
 EXAMPLE_ROWS = 5
+MESSAGES = 20
 _EXAMPLE_COLUMNS = ("event_id", "click_id", "event_ts", "error_reason", "origin", "origin_position")
 _REBUILD = "Run `clickgate build --full-refresh` to rebuild from STG."
 _WAYS_OUT = {
@@ -41,10 +43,6 @@ class CheckResult:
         value = "unknown" if self.value is None else f"{round(self.value, 4):,.12g}"
         rows = f"{self.failing_rows:,} failing row{'s' * (self.failing_rows != 1)}"
         return f"{self.name}: {rows}; value {value}, breaks at {self.threshold}."
-
-    @property
-    def warning(self) -> str:
-        return f"Warning: {self.summary} The rows are in {self.failures_table}."
 
 
 def latest_results(client: Client) -> list[CheckResult]:
@@ -84,6 +82,20 @@ def latest_results(client: Client) -> list[CheckResult]:
 
 def failure_columns(client: Client, check: CheckResult) -> list[str]:
     return list(client.query(f"describe table {check.failures_table}").result_columns[0])
+
+
+def warning(client: Client, check: CheckResult) -> str:
+    """A check whose rows have a `message` column speaks for itself."""
+    lines = [f"Warning: {check.summary} The rows are in {check.failures_table}."]
+    columns = failure_columns(client, check) if has_table(client, check.failures_table) else []
+    if "message" in columns:
+        failing = "where is_failing" * ("is_failing" in columns)
+        messages = client.query(
+            f"select toValidUTF8(toString(message)) from {check.failures_table} {failing} "
+            f"order by 1 limit {MESSAGES}"
+        )
+        lines += [f"  {message}" for (message,) in messages.result_rows]
+    return printable("\n".join(lines))
 
 
 def explain(client: Client, check: CheckResult) -> str:

@@ -41,7 +41,9 @@ def describe_sample(
 
 def _describe_stream(client: Client, stream: str, lines: str, mapping: Mapping | None) -> list[str]:
     as_in_dbt = {"prefer_column_name_to_alias": 1}
-    fields = STREAM_FIELDS[stream]
+    parsed = client.query(f"describe {lines}", settings=as_in_dbt).result_columns[0]
+    # Clocks become no column, and a project of an earlier release parses fewer fields.
+    fields = [name for name in STREAM_FIELDS[stream] if name in (*parsed, "event_timestamp")]
     columns = [name.replace("event_timestamp", "event_ts") for name in fields]
     summary = ", ".join(f"(count({column}), any(toString({column})))" for column in columns)
     accepted, *filled = client.query(

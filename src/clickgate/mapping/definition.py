@@ -13,10 +13,12 @@ from clickgate.errors import Refused
 
 BUILT_IN = Path(__file__).with_name("builtin")
 UTM_TAGS = ("utm_source", "utm_medium", "utm_campaign", "utm_content")
+CLOCKS = ("device_created_at", "device_sent_at", "server_received_at")
 STREAM_FIELDS = {
     "browser": (
         *("event_id", "event_timestamp", "event_type", "click_id"),
         *("browser_name", "browser_user_agent", "browser_language", "properties"),
+        *("event_name", "is_server", *CLOCKS),
     ),
     "location": (
         *("event_id", "page_url", "page_url_path", "referer_url", "referer_medium"),
@@ -31,7 +33,12 @@ STREAM_FIELDS = {
         *("geo_region_name", "ip_address"),
     ),
 }
-FIELDS = [*dict.fromkeys(name for names in STREAM_FIELDS.values() for name in names), "revenue"]
+FIELDS = [
+    *dict.fromkeys(name for names in STREAM_FIELDS.values() for name in names),
+    *("revenue", "screen_name"),
+]
+# Each picks out records by a path and the values that it may have.
+_KINDS = ("not_events", "screen_events", "server_events")
 
 
 @dataclass(frozen=True)
@@ -43,11 +50,15 @@ class Mapping:
     not_events: dict[str, list[str]] = field(default_factory=dict)
     timezone: str = "UTC"
     columns: list[str] = field(default_factory=list)
+    screen_events: dict[str, list[str]] = field(default_factory=dict)
+    server_events: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def paths(self) -> list[str]:
         used = [path for paths in self.fields.values() for path in paths]
-        return list(dict.fromkeys([*used, *self.not_events]))
+        return list(
+            dict.fromkeys([*used, *self.not_events, *self.screen_events, *self.server_events])
+        )
 
     def as_json(self) -> str:
         return json.dumps(asdict(self))
@@ -84,7 +95,7 @@ def read_mapping(name_or_file: str) -> Mapping:
 
 def _checked(name: str, document: Any) -> Mapping:
     document = _keyed(
-        document, "the file", ["fields", "event_types", "not_events", "timezone", "columns"]
+        document, "the file", ["fields", "event_types", *_KINDS, "timezone", "columns"]
     )
     fields = _keyed(document.get("fields"), "fields", FIELDS)
     if "event_timestamp" not in fields:
@@ -93,14 +104,20 @@ def _checked(name: str, document: Any) -> Mapping:
     if not isinstance(timezone, str) or timezone not in available_timezones():
         raise ValueError(f"timezone is {timezone}. Use an IANA name such as Europe/Berlin.")
     translations = _keyed(document.get("event_types", {}), "event_types")
-    not_events = _keyed(document.get("not_events", {}), "not_events")
+    kinds = {
+        kind: {
+            path: _texts(values, path)
+            for path, values in _keyed(document.get(kind, {}), kind).items()
+        }
+        for kind in _KINDS
+    }
     return Mapping(
         name,
         {ours: _texts(theirs, ours) for ours, theirs in fields.items()},
         {theirs: _texts([ours], theirs)[0] for theirs, ours in translations.items()},
-        {path: _texts(values, path) for path, values in not_events.items()},
-        timezone,
-        _texts(document["columns"], "columns") if "columns" in document else [],
+        timezone=timezone,
+        columns=_texts(document["columns"], "columns") if "columns" in document else [],
+        **kinds,
     )
 
 

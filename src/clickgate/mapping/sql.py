@@ -8,7 +8,7 @@ from collections import defaultdict
 from clickhouse_connect.driver.binding import format_str as text
 from clickhouse_connect.driver.binding import quote_identifier
 
-from clickgate.mapping.definition import FIELDS, STREAM_FIELDS, UTM_TAGS, Mapping
+from clickgate.mapping.definition import CLOCKS, FIELDS, STREAM_FIELDS, UTM_TAGS, Mapping
 
 ORIGIN_COLUMNS = "origin, origin_partition, origin_position, broker_at, landed_at, mapping"
 _UUID = "^([0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-fA-F]{32})$"
@@ -33,6 +33,10 @@ def mapped_records(mapping: Mapping, records: str) -> str:
     def given(name: str) -> str:
         return _first_filled([value_at[path] for path in mapping.fields.get(name, [])] or ["''"])
 
+    def is_any(kind: dict[str, list[str]]) -> str:
+        tests = [f"{value_at[path]} in ({', '.join(map(text, v))})" for path, v in kind.items()]
+        return f"({' or '.join(tests) or 'false'})"
+
     columns = {name: given(name) for name in FIELDS}
     context = [*STREAM_FIELDS["device"][1:], *STREAM_FIELDS["geo"][1:], "browser_user_agent"]
     context_id = f"UUIDNumToString(MD5(arrayStringConcat([{', '.join(context)}], '\\0')))"
@@ -42,8 +46,11 @@ def mapped_records(mapping: Mapping, records: str) -> str:
         # Without anything that tells people apart, one click would make them all one user.
         "click_id": f"multiIf({given('click_id')} != '', {stable_uuid(given('click_id'))}, "
         f"user_domain_id || user_custom_id || ip_address = '', '', {context_id})",
-        "page_url_path": f"multiIf({given('page_url_path')} != '', {given('page_url_path')}, "
-        "page_url = '', '', path(page_url) = '', '/', path(page_url))",
+        "page_url_path": f"multiIf({is_any(mapping.screen_events)} and screen_name != '', screen_name, "
+        f"{given('page_url_path')} != '', {given('page_url_path')}, page_url = '', '', "
+        "'/' || extract(page_url, '^(?:[^/?#]*//)?[^/?#]*/?([^?#]*)'))",
+        "event_name": _first_filled([given("event_name"), given("event_type")]),
+        "is_server": f"if({is_any(mapping.server_events)}, 'true', {given('is_server')})",
         # The first of two equal keys is the one that is read.
         "properties": f"if(revenue = '', {given('properties')}, '{{\"revenue\":' || toJSONString(revenue) "
         f"|| if(match({given('properties')}, '^[{{]\\\\s*\"'), ',' || substring({given('properties')}, 2), '}}'))",
@@ -56,17 +63,18 @@ def mapped_records(mapping: Mapping, records: str) -> str:
             ", ".join(map(text, s)) for s in zip(*mapping.event_types.items(), strict=True)
         )
         columns["event_type"] = f"transform({given('event_type')}, [{theirs}], [{ours}])"
-    if mapping.timezone != "UTC":
-        time, zone = given("event_timestamp"), text(mapping.timezone)
-        offset = f"formatDateTime(parseDateTime64BestEffortOrZero({time}, 0, {zone}), '%z', {zone})"
-        columns["event_timestamp"] = (
-            f"{time} || if(match({time}, {text(_NAIVE_TIME)}), {offset}, '')"
+    if mapping.screen_events:
+        # Some trackers put the screen's name where an event's stands.
+        columns["event_type"] = (
+            f"if({is_any(mapping.screen_events)} and {given('event_type')} != 'screen_view', "
+            f"'screen', {columns['event_type']})"
         )
+    for name in ("event_timestamp", *CLOCKS) if mapping.timezone != "UTC" else ():
+        time, zone = given(name), text(mapping.timezone)
+        offset = f"formatDateTime(parseDateTime64BestEffortOrZero({time}, 0, {zone}), '%z', {zone})"
+        columns[name] = f"{time} || if(match({time}, {text(_NAIVE_TIME)}), {offset}, '')"
 
-    is_other = [
-        f"{value_at[p]} in ({', '.join(map(text, v))})" for p, v in mapping.not_events.items()
-    ]
-    columns["is_event"] = f"not ({' or '.join(is_other) or 'false'})"
+    columns["is_event"] = f"not {is_any(mapping.not_events)}"
     # A record that yields nothing at all gets a second look.
     columns["is_readable"] = (
         "startsWith(json, '{') and length(raw) <= 1048576 and isValidUTF8(raw) "

@@ -1,6 +1,7 @@
 """The mappings that STG's records were loaded with, and applying a corrected one to them."""
 
 import json
+from hashlib import sha256
 
 from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.binding import format_str
@@ -9,20 +10,46 @@ from clickgate.errors import Refused
 from clickgate.mapping.definition import Mapping
 from clickgate.mapping.sql import ORIGIN_COLUMNS, stream_lines
 from clickgate.settings import STREAMS, database
+from clickgate.terminal import say
 from clickgate.warehouse import has_table
 
 
+# Digests of the built-in mappings as earlier releases stored them. An upgrade must not stop a load.
+_EARLIER_BUILT_INS = ("f8cf173068f62e79", "aec29c05b9159f0f", "bc60474ab8a9056e")
+
+
+def _definitions(client: Client) -> dict[str, str]:
+    newest = (
+        f"select name, argMax(definition, applied_at) from {database('stg')}.mappings group by name"
+    )
+    return {name: definition for name, definition in client.query(newest).result_rows}
+
+
 def stored(client: Client, name: str) -> Mapping | None:
-    rows = client.query(
-        f"select definition from {database('stg')}.mappings where name = {{name:String}} "
-        "order by applied_at desc limit 1",
-        {"name": name},
-    ).result_rows
-    return Mapping(**json.loads(rows[0][0])) if rows else None
+    definition = _definitions(client).get(name)
+    return Mapping(**json.loads(definition)) if definition else None
+
+
+def _outdated(client: Client) -> list[str]:
+    return sorted(
+        name
+        for name, definition in _definitions(client).items()
+        if sha256(definition.encode()).hexdigest()[:16] in _EARLIER_BUILT_INS
+    )
+
+
+def warn_if_outdated(client: Client) -> None:
+    for name in _outdated(client):
+        say(
+            f"Warning: some records were loaded with an earlier version of the mapping {name}, which "
+            f"read no screens, clocks or server calls. `clickgate remap {name}` reads them again.",
+            "yellow",
+        )
 
 
 def refuse_if_changed(client: Client, mapping: Mapping, given_as: str) -> None:
-    if stored(client, mapping.name) not in (None, mapping):
+    is_upgrade = given_as in _outdated(client)
+    if stored(client, mapping.name) not in (None, mapping) and not is_upgrade:
         raise Refused(
             f"The mapping {mapping.name} has changed since it was last used. Apply it to what is "
             f"loaded with `clickgate remap {given_as}`, or give its file another name."
@@ -30,6 +57,12 @@ def refuse_if_changed(client: Client, mapping: Mapping, given_as: str) -> None:
 
 
 def remember(client: Client, mapping: Mapping) -> None:
+    """An earlier built-in stays on record until its records are remapped."""
+    if mapping.name not in _outdated(client):
+        _record(client, mapping)
+
+
+def _record(client: Client, mapping: Mapping) -> None:
     row = [mapping.name, mapping.as_json()]
     client.insert(f"{database('stg')}.mappings", [row], column_names=["name", "definition"])
 
@@ -65,5 +98,5 @@ def remap(client: Client, mapping: Mapping) -> int:
     ]:
         if has_table(client, table):
             client.command(f"alter table {table} delete where {batches}", settings=waiting)
-    remember(client, mapping)
+    _record(client, mapping)
     return int(client.query(f"select count() from {records}").result_rows[0][0])

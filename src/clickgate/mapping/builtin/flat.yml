@@ -3,6 +3,11 @@ fields:
   event_id: event_id
   event_timestamp: event_timestamp
   event_type: event_type
+  event_name: event_name
+  is_server: is_server
+  device_created_at: device_created_at
+  device_sent_at: device_sent_at
+  server_received_at: server_received_at
   click_id: click_id
   browser_name: browser_name
   browser_user_agent: browser_user_agent

@@ -1,9 +1,13 @@
-# Segment's page and track calls: twilio.com/docs/segment/connections/spec/common
+# Segment's page, screen and track calls: twilio.com/docs/segment/connections/spec/common
 # RudderStack's have the same shape.
 fields:
   event_id: messageId
   event_timestamp: [timestamp, originalTimestamp, receivedAt]
+  device_created_at: originalTimestamp
+  device_sent_at: sentAt
+  server_received_at: receivedAt
   event_type: [event, type]
+  screen_name: [name, properties.name, event]
   browser_user_agent: context.userAgent
   browser_language: context.locale
   properties: properties
@@ -32,3 +36,13 @@ event_types:
 
 not_events:
   type: [identify, group, alias]
+
+screen_events:
+  type: screen
+
+server_events:
+  channel: server
+  context.library.name: [
+    analytics-node, "@segment/analytics-node", analytics-python, analytics-ruby, analytics-php,
+    analytics-java, analytics-go, analytics-clj, Analytics.NET, analytics-rust
+  ]

@@ -1,8 +1,12 @@
 # Snowplow's enriched events: docs.snowplow.io/docs/pipeline/enriched-tsv-format
 fields:
   event_id: event_id
-  event_timestamp: [derived_tstamp, collector_tstamp]
+  event_timestamp: [derived_tstamp, true_tstamp, collector_tstamp]
+  device_created_at: dvce_created_tstamp
+  device_sent_at: dvce_sent_tstamp
+  server_received_at: collector_tstamp
   event_type: [event_name, event]
+  screen_name: unstruct_event.data.data.name
   browser_name: [br_family, br_name]
   browser_user_agent: useragent
   browser_language: br_lang
@@ -33,6 +37,12 @@ event_types:
   page_view: pageview
   page_ping: heartbeat
   transaction: purchase
+
+screen_events:
+  event_name: screen_view
+
+server_events:
+  platform: srv
 
 # The order of a TSV line that has no header.
 columns: [

@@ -1,0 +1,62 @@
+{# In lower case, without `www.` or a port. NULL if there is none. #}
+{% macro host_of(url) -%}
+    nullIf(lowerUTF8(extract(
+        {{ url }}, '(?i)^(?:(?:[a-z][\\w+.-]*:)?//(?:[^/?#@]*@)?)?(?:www\\.)?(\\[[^]]*]|[^/?#:\\s]{0,252}[^/?#:\\s.])\\.?(?::\\d*)?(?:[/?#]|$)'
+    )), '')
+{%- endmacro %}
+
+
+{# A seed's pattern for hosts, spelled as host_of() spells them. #}
+{% macro host_pattern(pattern) -%}
+    replaceRegexpAll({{ pattern }}, '(?i)(^|\\|)\\s*www\\.', '\\1')
+{%- endmacro %}
+
+
+{# The part of a host that one owner holds: shop.co.uk, or shop.myshopify.com. See publicsuffix.org/list. #}
+{% macro registrable_domain(host) -%}
+    {%- set listed = "in (select pattern from " ~ ref('maintained_list') ~ " where list = 'public_suffixes')" -%}
+    {%- set labels = "splitByChar('.', ifNull(" ~ host ~ ", ''))" -%}
+    {%- set from_label = "arrayStringConcat(arraySlice(" ~ labels ~ ", {}), '.')" -%}
+    if(isIPv4String({{ host }}), {{ host }}, {{ from_label.format('arrayFirst(
+        n -> n + 1 >= length(' ~ labels ~ ')
+        or ' ~ from_label.format('n + 1') ~ ' ' ~ listed ~ "
+        or '!' || " ~ from_label.format('n') ~ ' ' ~ listed ~ "
+        or ('*.' || " ~ from_label.format('n + 2') ~ ' ' ~ listed ~ " and '!' || " ~ from_label.format('n + 1') ~ ' not ' ~ listed ~ '),
+        arrayEnumerate(' ~ labels ~ ')
+    )') }})
+{%- endmacro %}
+
+
+{# A screen's name, else a #/route, else the path that the record states, else the one in its URL. #}
+{% macro path_as_sent(stated_path, url) -%}
+    {%- set route = "'^[^#]*#!?(/[^?#]*)'" -%}
+    coalesce(
+        if(match({{ stated_path }}, '^/|://'), null, {{ stated_path }}),
+        nullIf(extract({{ url }}, {{ route }}), ''),
+        nullIf(extract({{ stated_path }}, {{ route }}), ''),
+        if(startsWith({{ stated_path }}, '/'), {{ stated_path }}, null),
+        '/' || extract(coalesce({{ stated_path }}, {{ url }}), '^(?:[^/?#]*//)?[^/?#]*/?([^?#]*)')
+    )
+{%- endmacro %}
+
+
+{# Decoded, unless that gives no valid text, and without query or trailing slash. A screen's name stays. #}
+{% macro normal_path(path) -%}
+    {%- set bare = "replaceRegexpOne(" ~ path ~ ", '(?s)^(/.*?)/*([?#].*)?$', '\\\\1')" -%}
+    if(
+        match({{ path }}, '^[/*]') and isValidUTF8(decodeURLComponent({{ path }})),
+        decodeURLComponent({{ bare }}),
+        {{ bare }}
+    )
+{%- endmacro %}
+
+
+{# The start of a parameter that has a value. Mail programs leave `&amp;` in links. #}
+{% macro parameter_regex(name) -%}
+    '(?i)[?&](?:amp;)?' || {{ name }} || '=([^&#]+)'
+{%- endmacro %}
+
+
+{% macro url_parameter(url, name) -%}
+    nullIf(trimBoth(toValidUTF8(decodeURLFormComponent(extract({{ url }}, {{ parameter_regex("'" ~ name ~ "'") }})))), '')
+{%- endmacro %}

@@ -1,0 +1,16 @@
+{{ config(meta={'rebuild_by': 'agent_key'}) }}
+
+{% set agent_key = "cityHash64(ifNull(browser_user_agent, ''))" %}
+
+with
+
+agents as (
+    select distinct browser_user_agent
+    from {{ scoped(ref('event'), agent_key) }}
+    where browser_user_agent is not null
+)
+
+select
+    {{ agent_key }}::UInt64 as agent_key,
+    browser_user_agent::String as browser_user_agent
+from agents

@@ -1,0 +1,89 @@
+{{ config(order_by='ifNull(user_id, event_id)', meta={'rebuild_by': 'ifNull(click_id, event_id)'}) }}
+
+with
+
+events as (
+    select
+        *,
+        {{ host_of('page_url') }} as page_host,
+        {{ host_of('referer_url') }} as referer_host,
+        {{ path_as_sent('page_url_path', 'page_url') }} as path_as_sent,
+        {{ click_id_in('page_url') }} as link
+    from {{ scoped(ref('event'), 'ifNull(click_id, event_id)') }}
+),
+
+clicks as (
+    select
+        *,
+        {{ is_excluded_address('ip_address') }}
+        or {{ is_excluded_user(user_of('user_domain_id', 'click_id'), 'user_custom_id') }} as is_excluded
+    from {{ scoped(ref('click'), 'click_id') }}
+),
+
+agents as (
+    select * from {{ looked_up(ref('user_agent'), 'browser_user_agent', ref('event')) }}
+),
+
+sites as (
+    select
+        {{ host_of('trimBoth(host)') }} as host,
+        trimBoth(site) as site
+    from {{ ref('sites') }}
+),
+
+-- Judged once for each pair of hosts, of which there are few.
+hosts as (
+    select
+        ifNull(pairs.page_host, '') as page_host,
+        ifNull(pairs.referer_host, '') as referer_host,
+        coalesce(sites.site, pairs.page_host) as site,
+        {{ is_excluded_host('pairs.page_host') }} as is_excluded,
+        if(
+            {{ is_ignored_referrer('pairs.referer_host', 'pairs.page_host') }}, null, pairs.referer_host
+        ) as referrer
+    from (select distinct page_host, referer_host from events) as pairs
+    left any join sites on pairs.page_host = sites.host
+)
+
+select
+    events.event_id,
+    events.event_ts,
+    events.event_type,
+    toLowCardinality(coalesce(events.event_name, events.event_type)) as event_name,
+    events.click_id as click_id,
+    {{ user_of('clicks.user_domain_id', 'events.click_id') }} as user_id,
+    toBool(ifNull(agents.is_bot, false) and not events.is_server) as is_bot,
+    toBool(ifNull(clicks.is_excluded, false) or ifNull(hosts.is_excluded, false)) as is_excluded,
+    events.properties,
+    toLowCardinality(hosts.site) as site,
+    events.page_url,
+    toLowCardinality(events.path_as_sent) as path_as_sent,
+    events.referer_url,
+    toLowCardinality(hosts.referrer) as referer_host,
+    events.referer_medium,
+    {%- for tag in ['utm_source', 'utm_medium', 'utm_campaign', 'utm_content'] %}
+        toLowCardinality(coalesce(events.{{ tag }}, {{ url_parameter('events.page_url', tag) }})) as {{ tag }},
+    {%- endfor %}
+    -- An id that unpaid links carry too only stands in for a missing referrer.
+    toLowCardinality(
+        if(events.link.2 != '' or hosts.referrer is null, nullIf(events.link.1, ''), null)
+    ) as link_source,
+    toLowCardinality(nullIf(events.link.2, '')) as link_medium,
+    {% set from_agent = 'if(events.is_server and agents.is_bot, null, agents.{})' -%}
+    toLowCardinality({{ stated_or('events.browser_name', from_agent.format('browser_name')) }}) as browser_name,
+    events.browser_language,
+    toLowCardinality({{ stated_or('clicks.os_name', from_agent.format('os_name')) }}) as os_name,
+    -- Segment's apps state their platform here.
+    toLowCardinality(if(
+        lower(clicks.device_type) in ('ios', 'android'),
+        if(agents.device_type = 'Tablet', 'Tablet', 'Mobile'),
+        {{ stated_or('clicks.device_type', from_agent.format('device_type')) }}
+    )) as device_type,
+    clicks.device_is_mobile,
+    clicks.geo_country,
+    clicks.geo_region_name
+from events
+left any join clicks on events.click_id = clicks.click_id
+left any join agents on events.browser_user_agent = agents.browser_user_agent
+left any join hosts
+    on ifNull(events.page_host, '') = hosts.page_host and ifNull(events.referer_host, '') = hosts.referer_host

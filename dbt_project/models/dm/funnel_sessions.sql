@@ -1,0 +1,65 @@
+{{ config(order_by='date', meta={'rebuild_by': 'user_id'}) }}
+
+with
+
+events as (
+    select * from {{ scoped(ref('events'), 'user_id') }}
+    where session_id is not null
+),
+
+sessions as (
+    select * from {{ scoped(ref('sessions'), 'user_id') }}
+),
+
+steps as (
+    select * from ({{ sought_patterns() }})
+    where seed = 'funnels'
+),
+
+-- Within an instant the funnel's order holds, and an event that fits few steps goes first.
+hits as (
+    select
+        assumeNotNull(events.session_id) as session_id,
+        steps.label as funnel,
+        arraySort(groupArray((
+            toUnixTimestamp64Micro(events.event_ts),
+            steps.step,
+            length(events.matched_patterns),
+            -- A page view that was sent twice has two ids, so it goes by its page.
+            cityHash64(if(
+                {{ is_pageview('events.event_type') }}, ifNull(events.page_url_path, ''), toString(events.event_id)
+            ))
+        ))) as in_order
+    from events
+    array join events.matched_patterns as matched
+    inner join steps on matched = steps.pattern_key
+    group by events.session_id, steps.label
+),
+
+-- A hit is taken if its step is due, and no step was taken with its event in the last second.
+progress as (
+    select
+        session_id,
+        funnel,
+        length(arrayFold(
+            (taken, hit) -> if(
+                hit.2 = length(taken) + 1
+                and not arrayExists(before -> before.2 = hit.4 and hit.1 - before.1 <= 1000000, taken),
+                arrayPushBack(taken, (hit.1, hit.4)),
+                taken
+            ),
+            in_order,
+            []::Array(Tuple(Int64, UInt64))
+        )) as steps_taken
+    from hits
+)
+
+select
+    sessions.session_id as session_id,
+    sessions.user_id,
+    sessions.date,
+    toLowCardinality(progress.funnel) as funnel,
+    toUInt16(progress.steps_taken) as steps_taken
+from sessions
+inner join progress on sessions.session_id = progress.session_id
+where progress.steps_taken > 0
