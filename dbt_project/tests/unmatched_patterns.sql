@@ -13,28 +13,36 @@ unmatched as (
     where pattern_key not in (select distinct arrayJoin(events.matched_patterns) from events)
 ),
 
-seen as (
+kinds as (
     select
-        'page' as match_on,
-        page_url_path as value,
-        count() as n
+        event_type,
+        event_name,
+        page_url_path,
+        count() as events
     from events
-    where {{ is_pageview('event_type') }}
-    group by value
-    union all
-    select
-        'event_type' as match_on,
-        arrayJoin([types.event_type, types.event_name]) as value,
-        types.n
-    from (select event_type, event_name, count() as n from events group by all) as types
+    group by all
 ),
 
 -- The commonest only, since each is compared with each pattern.
 common as (
     select
         match_on,
+        value
+    from kinds
+    array join
+        ['event_type', 'event_type', 'page'] as match_on,
+        [event_type, event_name, if({{ is_pageview('event_type') }}, page_url_path, null)] as value
+    where value is not null
+    group by match_on, value
+    order by sum(events) desc, value asc
+    limit 10000 by match_on
+),
+
+seen as (
+    select
+        match_on,
         groupArray(value::String) as candidates
-    from (select * from seen where value is not null order by n desc, value asc limit 10000 by match_on)
+    from common
     group by match_on
 )
 
@@ -45,7 +53,8 @@ select
     unmatched.match_on as match_on,
     pattern,
     nullIf(arraySort(
-        value -> editDistanceUTF8(lowerUTF8(leftUTF8(value, 200)), lowerUTF8(leftUTF8(pattern, 200))), candidates
+        value -> editDistanceUTF8(lowerUTF8(leftUTF8(value, 200)), lowerUTF8(leftUTF8(pattern, 200))),
+        candidates
     )[1], '') as nearest,
     concat(
         if(seed = 'goals', 'The goal ', concat('Step ', step, ' of the funnel ')), label,
@@ -53,5 +62,5 @@ select
         ifNull(concat(' The nearest is "', leftUTF8(nearest, 200), '".'), '')
     ) as message
 from unmatched
-left join common on unmatched.match_on = common.match_on
+left join seen on unmatched.match_on = seen.match_on
 where (select count() from events) > 0

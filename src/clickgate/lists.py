@@ -20,7 +20,7 @@ Entries = list[tuple[str, str]]
 def _agent_rules(kind: int) -> Entries:
     import ua_parser
 
-    return [(rule.regex, rule.family) for rule in ua_parser.load_builtins()[kind]]  # type: ignore[attr-defined]
+    return [(rule.regex, rule.family) for rule in ua_parser.load_builtins()[kind]]  # type: ignore[union-attr]
 
 
 def _crawlers() -> Entries:

@@ -10,18 +10,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.support.oracle_traffic import enriched, is_bot, touches_of
+
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-CHANNELS = {
-    "cpc": "Paid Search",
-    "paid_social": "Paid Social",
-    "email": "Email",
-    "affiliate": "Affiliates",
-    "google.com": "Organic Search",
-    "duckduckgo.com": "Organic Search",
-    "instagram.com": "Organic Social",
-    "reviews.example.org": "Referral",
-    None: "Direct",
-}
 
 
 def _uuid(value):
@@ -63,9 +54,9 @@ def sessions_of(folders):
     by_user = defaultdict(list)
     for event_id, line in browser.items():
         click = _uuid(line["click_id"])
-        if not re.search("Googlebot|Headless", line["browser_user_agent"]):
+        if not is_bot(line["browser_user_agent"]):
             fields = line | location[event_id] | device[click] | geo[click]
-            by_user[fields["user_domain_id"]].append(SimpleNamespace(**{"properties": {}} | fields))
+            by_user[fields["user_domain_id"]].append(enriched(fields))
     sessions = []
     for user, events in by_user.items():
         events.sort(key=lambda event: event.at)
@@ -80,26 +71,24 @@ def sessions_of(folders):
 
 def _session(user, events, first_date):
     first = events[0]
-    host = first.referer_url and first.referer_url.split("/")[2].removeprefix("www.")
-    goals = [
-        e
-        for e in events
-        if e.page_url_path == "/confirmation" or e.event_type.strip() == "purchase"
-    ]
+    views = [e for e in events if e.is_view]
+    goals = [e for e in events if (e.page == "/confirmation" and e.is_view) or e.type == "purchase"]
+    landing = (views or events)[0]
     return SimpleNamespace(
         user=user,
         first=first,
+        landing=landing,
         events=events,
         date=first.at.date(),
         week=first.at.date() - timedelta(days=first.at.weekday()),
         is_new=first.at.date() == first_date,
-        views=[e.page_url_path for e in events if e.event_type.strip() == "pageview"],
+        views=[e.page for e in views],
+        duration_s=(events[-1].at - first.at).total_seconds(),
         converted=bool(goals),
+        converted_at=goals and ([e for e in goals if e.properties] or goals)[0].at,
         revenue=sum(Decimal(str(e.properties.get("revenue", 0))) for e in goals),
-        channel=CHANNELS[first.utm_medium or host],
-        source=first.utm_source or host or "(direct)",
-        medium=first.utm_medium or ("referral" if host else "(none)"),
-        campaign=first.utm_campaign or "(not set)",
+        touches=touches_of(landing, views),
+        **landing.touch._asdict(),
     )
 
 
@@ -117,8 +106,8 @@ def _outcomes(group):
 
 def _funnel_depth(session):
     steps, depth = ["/product.*", "/cart", "/payment", "/confirmation"], 0
-    for event in session.events:
-        depth += depth < len(steps) and bool(re.fullmatch(steps[depth], event.page_url_path))
+    for page in session.views:
+        depth += depth < len(steps) and bool(re.fullmatch(steps[depth], page))
     return depth
 
 
@@ -126,7 +115,13 @@ def _credits(sessions):
     credit = Counter()
     for _, own in _grouped(sessions, lambda s: s.user):
         for sale in (s for s in own if s.converted):
-            path = [s for s in own if timedelta(0) <= sale.first.at - s.first.at <= timedelta(30)]
+            path = [
+                touch
+                for s in own
+                if timedelta(0) <= sale.first.at - s.first.at <= timedelta(30)
+                for at, touch in s.touches
+                if at <= sale.converted_at
+            ]
             n = len(path)
             indirect = [s for s in path if s.channel != "Direct"] or path
             position = [1 / n] * n if n < 3 else [0.4, *[0.2 / (n - 2)] * (n - 2), 0.4]
@@ -153,8 +148,8 @@ def expected_marts(sessions):
     users = dict(_grouped(sessions, lambda s: s.user))
     newest = max(s.events[-1].at for s in sessions)
     views = Counter((s.date, page) for s in sessions for page in s.views)
-    entries = Counter((s.date, s.first.page_url_path) for s in sessions)
-    exits = Counter((s.date, s.events[-1].page_url_path) for s in sessions)
+    entries = Counter((s.date, s.landing.page) for s in sessions)
+    exits = Counter((s.date, s.events[-1].page) for s in sessions)
     moves = Counter((s.date, *pair) for s in sessions for pair in pairwise(s.views))
     funnel = Counter((s.date, step + 1) for s in sessions for step in range(_funnel_depth(s)))
     cohorts = Counter(
@@ -164,16 +159,17 @@ def expected_marts(sessions):
     )
     outcomes = "sum(sessions), sum(bounces), sum(conversions), sum(revenue)"
     return {
-        "select toString(user_id), date, duration_s, events, channel from dm.sessions": [
+        "select toString(user_id), date, duration_s, events, channel, site, os_name, is_engaged "
+        "from dm.sessions": [
             (
-                s.user,
-                s.date,
-                (s.events[-1].at - s.first.at).total_seconds(),
-                len(s.events),
-                s.channel,
+                *(s.user, s.date, s.duration_s, len(s.events), s.channel),
+                *(s.landing.site, s.landing.os_name),
+                s.duration_s >= 10 or s.converted or len(s.views) >= 2,
             )
             for s in sessions
         ],
+        "select toString(event_id), toString(session_id), page_url_path from dm.events "
+        "where not is_bot": [(e.id, s.first.id, e.page) for s in sessions for e in s.events],
         f"select date, users, new_users, events, pageviews, {outcomes} from dm.daily_kpi group by all": [
             (
                 day,
@@ -192,9 +188,9 @@ def expected_marts(sessions):
                 sessions,
                 lambda s: (
                     s.date,
-                    s.first.geo_country,
-                    s.first.device_type,
-                    s.first.browser_name,
+                    s.landing.geo_country,
+                    s.landing.device_type,
+                    s.landing.browser_name,
                     s.channel,
                 ),
             )

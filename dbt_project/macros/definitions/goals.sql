@@ -15,28 +15,29 @@
 {%- endmacro %}
 
 
-{# The keys of the patterns of one `match_on` that any of `texts` fits. A page pattern also fits as a normal path. #}
-{% macro fitting_patterns(match_on, texts) -%}
-    {%- set alternatives = "splitByRegexp(' *\\\\| *', pattern)" -%}
-    {%- set spellings -%}
-        arrayStringConcat(arrayConcat(
-            [pattern]{% if match_on == 'page' %}, arrayMap(one -> {{ normal_path('one') }}, {{ alternatives }}){% endif %}
-        ), '|')
-    {%- endset -%}
-    {%- set sought -%}
-        (
-            select (groupArray(pattern_key), groupArray('^' || {{ pattern_regex('lowerUTF8(' ~ spellings ~ ')') }} || '$'))
-            from (select distinct pattern_key, pattern from ({{ sought_patterns() }}) where match_on = '{{ match_on }}' order by 1)
-        )
-    {%- endset -%}
-    arrayMap(n -> {{ sought }}.1[n], arrayConcat(
-        {%- for text in texts %}
-            if({{ text }} is null, [], multiMatchAllIndices(lowerUTF8(ifNull({{ text }}, '')), {{ sought }}.2)){{ ',' if not loop.last }}
-        {%- endfor %}
-    ))
+{# The keys and regexes of the patterns of one `match_on`. A page pattern also fits as a normal path. #}
+{% macro pattern_regexes(sought, match_on) -%}
+    select (groupArray(pattern_key), groupArray('(?s)^' || {{ pattern_regex('lowerUTF8(spellings)') }} || '$'))
+    from (
+        select distinct
+            pattern_key,
+            {%- if match_on == 'page' %}
+            pattern || '|' || arrayStringConcat(arrayMap(one -> {{ normal_path('one') }}, splitByRegexp(' *\\| *', pattern)), '|')
+            {%- else %}
+            pattern
+            {%- endif %} as spellings
+        from {{ sought }}
+        where match_on = '{{ match_on }}'
+        order by pattern_key
+    )
 {%- endmacro %}
 
 
-{% macro meets_goal(matched_patterns) -%}
-    hasAny({{ matched_patterns }}, (select groupArray(pattern_key) from ({{ sought_patterns() }}) where seed = 'goals'))
+{# The keys of those of `regexes` that any of `texts` fits. #}
+{% macro fitting_patterns(regexes, texts) -%}
+    arrayMap(n -> {{ regexes }}.1[n], arrayConcat(
+        {%- for text in texts %}
+            if({{ text }} is null, [], multiMatchAllIndices(lowerUTF8(ifNull({{ text }}, '')), {{ regexes }}.2)){{ ',' if not loop.last }}
+        {%- endfor %}
+    ))
 {%- endmacro %}

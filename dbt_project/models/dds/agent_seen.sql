@@ -1,6 +1,6 @@
 {{ config(meta={'rebuild_by': 'agent_key'}) }}
 
-{% set agent_key = "cityHash64(ifNull(browser_user_agent, ''))" %}
+{% set agent_key = "cityHash64(ifNull(browser_user_agent, ''))::UInt64" %}
 
 with
 
@@ -11,6 +11,6 @@ agents as (
 )
 
 select
-    {{ agent_key }}::UInt64 as agent_key,
+    {{ agent_key }} as agent_key,
     browser_user_agent::String as browser_user_agent
 from agents

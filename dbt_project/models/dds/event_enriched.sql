@@ -24,11 +24,18 @@ agents as (
     select * from {{ looked_up(ref('user_agent'), 'browser_user_agent', ref('event')) }}
 ),
 
-sites as (
+own_hosts as (
     select
         {{ host_of('trimBoth(host)') }} as host,
         trimBoth(site) as site
     from {{ ref('sites') }}
+),
+
+pairs as (
+    select distinct
+        page_host,
+        referer_host
+    from events
 ),
 
 -- Judged once for each pair of hosts, of which there are few.
@@ -36,13 +43,13 @@ hosts as (
     select
         ifNull(pairs.page_host, '') as page_host,
         ifNull(pairs.referer_host, '') as referer_host,
-        coalesce(sites.site, pairs.page_host) as site,
+        coalesce(own_hosts.site, pairs.page_host) as site,
         {{ is_excluded_host('pairs.page_host') }} as is_excluded,
         if(
             {{ is_ignored_referrer('pairs.referer_host', 'pairs.page_host') }}, null, pairs.referer_host
         ) as referrer
-    from (select distinct page_host, referer_host from events) as pairs
-    left any join sites on pairs.page_host = sites.host
+    from pairs
+    left any join own_hosts on pairs.page_host = own_hosts.host
 )
 
 select
@@ -62,7 +69,9 @@ select
     toLowCardinality(hosts.referrer) as referer_host,
     events.referer_medium,
     {%- for tag in ['utm_source', 'utm_medium', 'utm_campaign', 'utm_content'] %}
-        toLowCardinality(coalesce(events.{{ tag }}, {{ url_parameter('events.page_url', tag) }})) as {{ tag }},
+        toLowCardinality(
+            coalesce(events.{{ tag }}, {{ url_parameter('events.page_url', tag) }})
+        ) as {{ tag }},
     {%- endfor %}
     -- An id that unpaid links carry too only stands in for a missing referrer.
     toLowCardinality(
@@ -70,7 +79,9 @@ select
     ) as link_source,
     toLowCardinality(nullIf(events.link.2, '')) as link_medium,
     {% set from_agent = 'if(events.is_server and agents.is_bot, null, agents.{})' -%}
-    toLowCardinality({{ stated_or('events.browser_name', from_agent.format('browser_name')) }}) as browser_name,
+    toLowCardinality(
+        {{ stated_or('events.browser_name', from_agent.format('browser_name')) }}
+    ) as browser_name,
     events.browser_language,
     toLowCardinality({{ stated_or('clicks.os_name', from_agent.format('os_name')) }}) as os_name,
     -- Segment's apps state their platform here.

@@ -5,6 +5,14 @@ with
 
 lists as (
     select * from {{ source('meta', 'maintained_lists') }}
+),
+
+newest as (
+    select
+        list,
+        max(version) as version
+    from lists
+    group by list
 )
 
 select distinct
@@ -13,4 +21,4 @@ select distinct
     pattern,
     name
 from lists
-where (list, version) in (select (stored.list, max(stored.version)) from lists as stored group by stored.list)
+inner join newest using (list, version)

@@ -26,7 +26,8 @@ first_fits as (
     select
         agent,
         rules.list,
-        argMin((rules.pattern, rules.name), rules.position) as rule
+        argMin((rules.pattern, replaceAll(rules.name, '$', '\\')), rules.position) as rule,
+        trimBoth(replaceRegexpOne(agent, '(?s)^.*?(?:' || rule.1 || ').*', rule.2)) as family
     from rules
     cross join bundles
     array join arrayFilter(text -> match(text, rules.pattern), bundles.bundle) as agent
@@ -36,14 +37,9 @@ first_fits as (
 names as (
     select
         agent,
-        nullIf(nullIf(anyIf(name, list = 'browsers'), ''), 'Other') as browser,
-        nullIf(nullIf(anyIf(name, list = 'systems'), ''), 'Other') as system
-    from (
-        select
-            *,
-            trimBoth(replaceRegexpOne(agent, '(?s)^.*?(?:' || rule.1 || ').*', replaceAll(rule.2, '$', '\\'))) as name
-        from first_fits
-    )
+        nullIf(nullIf(anyIf(family, list = 'browsers'), ''), 'Other') as browser,
+        nullIf(nullIf(anyIf(family, list = 'systems'), ''), 'Other') as system
+    from first_fits
     group by agent
 )
 

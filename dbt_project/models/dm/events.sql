@@ -7,17 +7,30 @@
 
 with
 
+sought as (
+    {{ sought_patterns() }}
+),
+
+({{ pattern_regexes('sought', 'page') }}) as page_patterns,
+({{ pattern_regexes('sought', 'event_type') }}) as type_patterns,
+
+goals as (
+    select * from sought
+    where seed = 'goals'
+),
+
 events as (
     select
         *,
         ifNull(user_id, event_id) as user_key,
         user_id is not null and not is_bot and not is_excluded as is_counted,
         {{ normal_path('path_as_sent') }} as page_url_path,
-        arraySort(arrayDistinct(arrayConcat(
-            if({{ is_pageview('event_type') }}, {{ fitting_patterns('page', ['page_url_path', 'path_as_sent']) }}, []),
-            {{ fitting_patterns('event_type', ['event_type', 'event_name']) }}
-        ))) as matched_patterns,
-        {{ meets_goal('matched_patterns') }}::Bool as is_goal
+        {{ fitting_patterns('page_patterns', ['page_url_path', 'path_as_sent']) }} as by_page,
+        {{ fitting_patterns('type_patterns', ['event_type', 'event_name']) }} as by_type,
+        arraySort(arrayDistinct(
+            arrayConcat(if({{ is_pageview('event_type') }}, by_page, []), by_type)
+        )) as matched_patterns,
+        toBool(hasAny(matched_patterns, (select groupArray(goals.pattern_key) from goals))) as is_goal
     from {{ scoped(ref('event_enriched'), 'ifNull(user_id, event_id)') }}
 ),
 
@@ -29,7 +42,9 @@ session_starts as (
     from events
     where is_counted
     window by_user as (partition by user_key order by event_ts, event_id rows unbounded preceding)
-    qualify row_number() over by_user = 1 or {{ starts_session('event_ts', 'lagInFrame(event_ts) over by_user') }}
+    qualify
+        row_number() over by_user = 1
+        or {{ starts_session('event_ts', 'lagInFrame(event_ts) over by_user') }}
 )
 
 select
@@ -56,7 +71,8 @@ select
     os_name,
     device_type,
     coalesce(
-        device_is_mobile, multiIf(device_type = 'Computer', false, device_type in ('Mobile', 'Tablet'), true, null)
+        device_is_mobile,
+        multiIf(device_type = 'Computer', false, device_type in ('Mobile', 'Tablet'), true, null)
     )::Nullable(Bool) as device_is_mobile,
     geo_country,
     geo_region_name,
@@ -69,4 +85,5 @@ select
     matched_patterns::Array(LowCardinality(String)) as matched_patterns,
     {{ properties_named('properties', var('mart_properties', [])) }} as properties
 from events
-asof left join session_starts on events.user_key = session_starts.user_key and events.event_ts >= session_starts.started_at
+asof left join session_starts
+    on events.user_key = session_starts.user_key and events.event_ts >= session_starts.started_at

@@ -27,7 +27,9 @@ hits as (
             length(events.matched_patterns),
             -- A page view that was sent twice has two ids, so it goes by its page.
             cityHash64(if(
-                {{ is_pageview('events.event_type') }}, ifNull(events.page_url_path, ''), toString(events.event_id)
+                {{ is_pageview('events.event_type') }},
+                ifNull(events.page_url_path, ''),
+                toString(events.event_id)
             ))
         ))) as in_order
     from events
@@ -49,7 +51,7 @@ progress as (
                 taken
             ),
             in_order,
-            []::Array(Tuple(Int64, UInt64))
+            cast([], 'Array(Tuple(Int64, UInt64))')
         )) as steps_taken
     from hits
 )

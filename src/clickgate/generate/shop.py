@@ -4,32 +4,82 @@ import random
 from functools import cache
 from typing import NamedTuple
 
-SITE = "https://shop.example.com"
 PRODUCTS = 120
+
+
+class Site(NamedTuple):
+    weight: float
+    # What stands before and after a page's path in its address.
+    origin: str
+    ending: str = ""
+
+
+SITES = [
+    Site(70, "https://shop.example.com"),
+    Site(20, "https://www.shop.example.de", "/"),
+    Site(10, "https://app.example.com/#"),
+]
+
+
+class Link(NamedTuple):
+    """How a page was reached. Some trackers state the tags, and others leave them in the query."""
+
+    referer_url: str = ""
+    referer_medium: str = ""
+    utm_source: str = ""
+    utm_medium: str = ""
+    utm_campaign: str = ""
+    # One that ends in = gets a click id.
+    query: str = ""
 
 
 class Channel(NamedTuple):
     weight: float
     # Scales the chance of taking each further step of the funnel.
     intent: float
-    referer_url: str = ""
-    referer_medium: str = ""
-    utm_source: str = ""
-    utm_medium: str = ""
-    utm_campaign: str = ""
+    links: list[Link]
 
 
+INTERNAL = Link(referer_medium="internal")
+PAYMENT_RETURN = Link("https://www.paypal.com/", "unknown")
+FLASH_SALE = Link(query="?utm_source=newsletter&utm_medium=email&utm_campaign=flash+sale")
+_GOOGLE = Link("https://www.google.com/", "search")
+_BRAND = _GOOGLE._replace(utm_source="google", utm_medium="cpc", utm_campaign="brand")
 CHANNELS = [
-    Channel(24, 1.05),
-    Channel(26, 0.95, "https://www.google.com/", "search"),
-    Channel(3, 0.95, "https://duckduckgo.com/", "search"),
-    Channel(9, 1.2, "https://www.google.com/", "search", "google", "cpc", "brand"),
-    Channel(8, 0.9, "https://www.google.com/", "search", "google", "cpc", "generic"),
-    Channel(10, 0.7, "https://l.facebook.com/", "social", "facebook", "paid_social", "new_season"),
-    Channel(7, 0.6, "https://www.instagram.com/", "social"),
-    Channel(7, 1.3, "", "email", "newsletter", "email", "weekly_offers"),
-    Channel(4, 0.85, "https://reviews.example.org/best-shops", "unknown"),
-    Channel(2, 1.1, "https://deals.example.net/", "unknown", "deals", "affiliate", "coupons"),
+    Channel(24, 1.05, [*[Link()] * 6, PAYMENT_RETURN, Link("https://help.example.com/")]),
+    Channel(26, 0.95, [_GOOGLE, _GOOGLE, Link("https://www.google.co.uk/", "search")]),
+    Channel(3, 0.95, [Link("https://duckduckgo.com/", "search"), Link("https://chatgpt.com/")]),
+    Channel(9, 1.2, [_BRAND, _GOOGLE._replace(query="?utm_campaign=brand&gclid=")]),
+    Channel(
+        8,
+        0.9,
+        [
+            _BRAND._replace(utm_campaign="generic"),
+            _GOOGLE._replace(query="?gclid="),
+            Link(query="?msclkid="),
+        ],
+    ),
+    Channel(
+        10,
+        0.7,
+        [
+            Link("https://l.facebook.com/", "social", "facebook", "paid_social", "new_season"),
+            Link("https://www.tiktok.com/", "social", query="?ttclid="),
+        ],
+    ),
+    Channel(7, 0.6, [Link("https://www.instagram.com/", "social"), Link(query="?fbclid=")]),
+    Channel(
+        7,
+        1.3,
+        [
+            Link("", "email", "newsletter", "email", "weekly_offers"),
+            Link(query="?UTM_SOURCE=Newsletter&UTM_MEDIUM=Email&UTM_CAMPAIGN=weekly_offers"),
+        ],
+    ),
+    Channel(4, 0.85, [Link("https://reviews.example.org/best-shops", "unknown")]),
+    Channel(
+        2, 1.1, [Link("https://deals.example.net/", "unknown", "deals", "affiliate", "coupons")]
+    ),
 ]
 
 
@@ -43,20 +93,26 @@ class Device(NamedTuple):
     user_agent: str
 
 
-_WEBKIT = "Mozilla/5.0 ({os}) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{version}.0.0.0"
-_SAFARI = "Mozilla/5.0 ({os}) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/{version} Safari"
+_BLINK = "Mozilla/5.0 ({os}) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{version}.0.0.0"
+_CHROME, _CHROME_MOBILE = f"{_BLINK} Safari/537.36", f"{_BLINK} Mobile Safari/537.36"
+_WEBKIT = "Mozilla/5.0 ({os}) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/17.5"
+_SAFARI, _SAFARI_MOBILE = f"{_WEBKIT} Safari/605.1.15", f"{_WEBKIT} Mobile/15E148 Safari/604.1"
 _FIREFOX = "Mozilla/5.0 ({os}; rv:{version}.0) Gecko/20100101 Firefox/{version}.0"
-_WINDOWS = "Windows NT 10.0; Win64; x64"
+_GOOGLEBOT = "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)"
+_WINDOWS, _LINUX = "Windows NT 10.0; Win64; x64", "X11; Linux x86_64"
 DEVICES = [
-    Device(30, "Chrome", "Android", "Linux; Android 14", "Mobile", _WEBKIT + " Mobile Safari"),
-    Device(24, "Safari", "iOS", "iPhone; CPU iPhone OS 17_5 like Mac OS X", "Mobile", _SAFARI),
-    Device(22, "Chrome", "Windows", _WINDOWS, "Computer", _WEBKIT + " Safari/537.36"),
-    Device(6, "Edge", "Windows", _WINDOWS, "Computer", _WEBKIT + " Edg/{version}.0"),
-    Device(8, "Safari", "macOS", "Macintosh; Intel Mac OS X 10_15_7", "Computer", _SAFARI),
-    Device(4, "Firefox", "Linux", "X11; Linux x86_64", "Computer", _FIREFOX),
-    Device(4, "Safari", "iOS", "iPad; CPU OS 17_5 like Mac OS X", "Tablet", _SAFARI),
-    Device(1.4, "Googlebot", "Other", "Other", "Computer", "Mozilla/5.0 (compatible; Googlebot)"),
-    Device(0.6, "Chrome", "Linux", "X11; Linux", "Computer", "HeadlessChrome/{version}.0.0.0"),
+    Device(30, "Chrome", "Android", "Linux; Android 10; K", "Mobile", _CHROME_MOBILE),
+    Device(
+        24, "Safari", "iOS", "iPhone; CPU iPhone OS 17_5 like Mac OS X", "Mobile", _SAFARI_MOBILE
+    ),
+    Device(22, "Chrome", "Windows", _WINDOWS, "Computer", _CHROME),
+    Device(6, "Edge", "Windows", _WINDOWS, "Computer", _CHROME + " Edg/{version}.0.0.0"),
+    Device(8, "Safari", "Mac OS X", "Macintosh; Intel Mac OS X 10_15_7", "Computer", _SAFARI),
+    Device(4, "Firefox", "Linux", _LINUX, "Computer", _FIREFOX),
+    Device(4, "Safari", "iOS", "iPad; CPU OS 17_5 like Mac OS X", "Tablet", _SAFARI_MOBILE),
+    Device(1.4, "Googlebot", "Other", "Other", "Computer", _GOOGLEBOT),
+    Device(0.3, "Chrome", "Linux", _LINUX, "Computer", _CHROME.replace("Chrome", "HeadlessChrome")),
+    Device(0.3, "Other", "Other", "Other", "Computer", "WhatsApp/2.23.20.0 A"),
 ]
 BROWSER_VERSIONS = range(112, 132)
 

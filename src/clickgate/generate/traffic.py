@@ -17,6 +17,7 @@ Ints = NDArray[np.int64]
 
 RETURNING_SHARE = 0.45
 EVENTS_PER_NEW_USER = 8
+_LINKS = [*(link for c in shop.CHANNELS for link in c.links), shop.INTERNAL, shop.FLASH_SALE]
 _HEX = np.frombuffer(b"0123456789abcdef", np.uint8)
 _DIGIT_PLACES = [place for place in range(36) if place not in (8, 13, 18, 23)]
 
@@ -33,7 +34,7 @@ def draw_lines(
     journey, channel = journey[:visits], channel[:visits]
 
     user = _users(dice, events_by_day, visits)
-    traits = [_hash(user, seed, salt) for salt in range(5)]
+    traits = [_hash(user, seed, salt) for salt in range(7)]
     device = _pick(traits[0] / 2**63, shop.DEVICES)
     place = _pick(traits[1] / 2**63, shop.PLACES)
     # Most trackers start a click on each visit. Some users keep one for good.
@@ -42,7 +43,8 @@ def draw_lines(
 
     visit = np.repeat(np.arange(visits), lengths[journey])[:events]
     first_event = np.cumsum(lengths[journey]) - lengths[journey]
-    step = first_step[journey][visit] + np.arange(events) - first_event[visit]
+    place_in_visit = np.arange(events) - first_event[visit]
+    step = first_step[journey][visit] + place_in_visit
     event_type, path = steps["type"].take(step), steps["path"].take(step)
     event_id = _uuids(dice.integers(2**63, size=events))
 
@@ -54,11 +56,18 @@ def draw_lines(
         pc.equal(event_type, "purchase"), _join(', "properties": {"revenue": ', revenue, "}"), ""
     )
     version = traits[3] % len(shop.BROWSER_VERSIONS)
+    # Many trackers send the user agent alone.
+    is_named = pa.array(traits[5] % 3 > 0)
     browser = _join(
-        _browsers().take(device * len(shop.BROWSER_VERSIONS) + version),
+        pc.if_else(
+            is_named, _fragments(shop.DEVICES, browser_name="browser_name").take(device), ""
+        ),
+        _agents().take(device * len(shop.BROWSER_VERSIONS) + version),
         _fragments(shop.PLACES, browser_language="language").take(place),
     )
-    campaigns = _fragments(shop.CHANNELS, **{name: name for name in shop.Channel._fields[2:]})
+    site = _pick(traits[6] / 2**63, shop.SITES)
+    luck = dice.integers(2**63, size=visits)
+    link = _links(channel[visit], luck[visit], place_in_visit, path)
     lines = {
         "browser": _join(
             *('{"event_id": "', event_id, '", "event_timestamp": "'),
@@ -66,12 +75,9 @@ def draw_lines(
             *('", "click_id": "', click_id.take(visit), '"', browser.take(visit), properties),
             "}\n",
         ),
-        "location": _join(
-            *('{"event_id": "', event_id, f'", "page_url": "{shop.SITE}', path),
-            *('", "page_url_path": "', path, '"', campaigns.take(channel[visit]), "}\n"),
-        ),
+        "location": _location_lines(event_id, site[visit], path, link, _text(luck).take(visit)),
         # Like real feeds, these two repeat the click's line with every event.
-        "device": _device_lines(click_id, traits[4], device, place).take(visit),
+        "device": _device_lines(click_id, traits[4], device, place, is_named).take(visit),
         "geo": _geo_lines(click_id, traits[4], place).take(visit),
     }
     in_time_order = np.argsort(event_s, kind="stable")
@@ -97,13 +103,46 @@ def _starts_s(dice: np.random.Generator, place: Ints) -> NDArray[np.float64]:
     return np.asarray((local_h - offset_h) % 24 * 3600)
 
 
-def _device_lines(click_id: pa.Array, person: Ints, device: Ints, place: Ints) -> pa.Array:
+def _links(channel: Ints, luck: Ints, place_in_visit: Ints, path: pa.Array) -> Ints:
+    """Each event's place in _LINKS."""
+    counts = np.array([len(c.links) for c in shop.CHANNELS])
+    landing = (np.cumsum(counts) - counts)[channel] + luck % counts[channel]
+    has_paid = pc.equal(path, "/confirmation").to_numpy(zero_copy_only=False)
+    return np.select(
+        [
+            place_in_visit == 0,
+            has_paid & ((luck >> 16) % 3 == 0),
+            (place_in_visit == 2) & ((luck >> 32) % 20 == 0),
+        ],
+        [landing, _LINKS.index(shop.PAYMENT_RETURN), _LINKS.index(shop.FLASH_SALE)],
+        _LINKS.index(shop.INTERNAL),
+    )
+
+
+def _location_lines(
+    event_id: pa.Array, site: Ints, path: pa.Array, link: Ints, ad_click_id: pa.Array
+) -> pa.Array:
+    origin = pa.array(s.origin for s in shop.SITES).take(site)
+    path = _join(path, pa.array(s.ending for s in shop.SITES).take(site))
+    query = pa.array(known.query for known in _LINKS).take(link)
+    stated = {name: name for name in shop.Link._fields if name != "query"}
+    return _join(
+        *('{"event_id": "', event_id, '", "page_url": "', origin, path, query),
+        pc.if_else(pc.ends_with(query, "="), ad_click_id, ""),
+        # A tracker takes a #/route for an anchor.
+        *('", "page_url_path": "', pc.if_else(pc.ends_with(origin, "#"), "/", path), '"'),
+        *(_fragments(_LINKS, **stated).take(link), "}\n"),
+    )
+
+
+def _device_lines(
+    click_id: pa.Array, person: Ints, device: Ints, place: Ints, is_named: pa.Array
+) -> pa.Array:
+    names = _fragments(shop.DEVICES, os="os", os_name="os_name", device_type="device_type")
     is_mobile = pa.array([json.dumps(d.device_type != "Computer") for d in shop.DEVICES])
     return _join(
         *('{"click_id": "', click_id, '"'),
-        _fragments(shop.DEVICES, os="os", os_name="os_name", device_type="device_type").take(
-            device
-        ),
+        pc.if_else(is_named, names.take(device), ""),
         _fragments(shop.PLACES, os_timezone="timezone").take(place),
         *(', "device_is_mobile": ', is_mobile.take(device)),
         *(', "user_custom_id": "user', _text(person % 10**12), '@example.com"'),
@@ -135,12 +174,9 @@ def _journey_table() -> tuple[dict[str, pa.Array], Ints, Ints]:
 
 
 @cache
-def _browsers() -> pa.Array:
+def _agents() -> pa.Array:
     return pa.array(
-        _members(
-            browser_name=device.browser_name,
-            browser_user_agent=device.user_agent.format(os=device.os, version=version),
-        )
+        _members(browser_user_agent=device.user_agent.format(os=device.os, version=version))
         for device in shop.DEVICES
         for version in shop.BROWSER_VERSIONS
     )

@@ -13,7 +13,6 @@ from clickgate.settings import STREAMS, database
 from clickgate.terminal import say
 from clickgate.warehouse import has_table
 
-
 # Digests of the built-in mappings as earlier releases stored them. An upgrade must not stop a load.
 _EARLIER_BUILT_INS = ("f8cf173068f62e79", "aec29c05b9159f0f", "bc60474ab8a9056e")
 
@@ -22,7 +21,7 @@ def _definitions(client: Client) -> dict[str, str]:
     newest = (
         f"select name, argMax(definition, applied_at) from {database('stg')}.mappings group by name"
     )
-    return {name: definition for name, definition in client.query(newest).result_rows}
+    return dict(client.query(newest).result_rows)  # type: ignore[arg-type]
 
 
 def stored(client: Client, name: str) -> Mapping | None:
