@@ -17,9 +17,16 @@ def test_an_inserted_orphan_holds_every_mart_until_a_full_refresh(warehouse, tmp
     assert "RED orphan_events: 1 failing row;" in red.stdout and ORPHAN_CLICK in red.stdout
     assert warehouse.snapshot("dm") == before
 
+    warehouse.run("dbt", "run", "--select", "event_enriched")
     alone = warehouse.run("dbt", "run", "--select", "path:models/dm", "--full-refresh", code=1)
     assert "have not passed the gate" in alone.stdout
     assert "orphan_events is red" in warehouse.run("dbt", "run", "-s", "release+", code=1).stdout
+    assert warehouse.snapshot("dm") == before
+
+    # The gates turn green, while the table after them still has the orphan.
+    warehouse.run("dbt", "build", "-s", "event", "--full-refresh", "--exclude", "test_type:unit")
+    stale = warehouse.run("dbt", "run", "-s", "release+", code=1)
+    assert "is behind the tables that it reads" in stale.stdout
     assert warehouse.snapshot("dm") == before
 
     warehouse.run("build", "--full-refresh")

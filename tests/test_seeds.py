@@ -13,6 +13,18 @@ MISTAKES = {
         "pattern\n*bot*\n^curl.*\n",
         "bot_patterns.csv, row 3: pattern is ^curl.*",
     ),
+    "exclusions.csv": (
+        "match_on,pattern\nhost,staging.*\nip,10.0.0.0/8\nip,10.1.*\n",
+        "exclusions.csv, row 4: pattern is 10.1.*, but must be one address, or a range",
+    ),
+    "ignored_referrers.csv": (
+        "pattern\nhttps://pay.example/\n",
+        "ignored_referrers.csv, row 2: pattern is https://pay.example/, but must be the host alone",
+    ),
+    "sites.csv": (
+        "host,site\nshop.example,a\nWWW.shop.example,b\n",
+        "sites.csv, row 3: host WWW.shop.example is in an earlier row too",
+    ),
     "source_categories.csv": (
         "source,source_category\n,\n",
         "source_categories.csv, row 2: source is empty",

@@ -133,7 +133,8 @@ def test_the_old_project_goes_on_under_todays_command(old):
 
     dry_run = warehouse.run("load", later, "--mapping", "segment", "--dry-run", **own)
     assert "browser: 2 lines of the sample would be accepted" in dry_run.stdout
-    warehouse.run("load", later, "--mapping", "segment", **own)
+    loaded = warehouse.run("load", later, "--mapping", "segment", **own)
+    assert "`clickgate remap segment`" in loaded.stderr
     warehouse.run("load", Batch().visit("erased", page="/again").write(old.folder), **own)
     warehouse.run("build", **own)
 
@@ -149,15 +150,19 @@ def test_todays_project_takes_over_the_home_and_the_users_mart(old, project_copy
         parser.write_text(f"-- Any change has it parse again.\n{parser.read_text()}")
     before = totals(warehouse)
 
-    warehouse.run("build", **own)
+    assert "`clickgate remap segment`" in warehouse.run("build", **own).stderr
 
     assert totals(warehouse) == before
+    expired = f"select site from dm.sessions where session_id = '{uid('expired')}'"
+    assert warehouse.value(expired) == "shop.example"
     assert warehouse.value("select sum(sessions) from dm.entry_pages") == before[0]
     assert_nothing_is_lost(old)
 
     warehouse.run("load", Batch().geo("lost").write(old.folder), **own)
-    warehouse.run("build", **own)
+    warehouse.run("remap", "segment", **own)
+    assert "remap" not in warehouse.run("build", **own).stderr
     assert (totals(warehouse)[0], warehouse.count("dds.event_quarantine")) == (before[0] + 1, 0)
+    assert warehouse.value("select sum(views) from dm.top_pages_daily where page_url_path = 'Cart'")
 
     parser = project_copy / "dbt_project/models/ods/geo_line.sql"
     parser.write_text(parser.read_text().replace("as geo_timezone", "as renamed"))

@@ -1,8 +1,14 @@
+{# As much of an address as host_of() needs. It is quick, and has few distinct values. #}
+{% macro domain_or_url(url) -%}
+    ifNull(if(domainRFC({{ url }}) = '', {{ url }}, domainRFC({{ url }})), '')
+{%- endmacro %}
+
+
 {# In lower case, without `www.` or a port. NULL if there is none. #}
 {% macro host_of(url) -%}
-    nullIf(lowerUTF8(extract(
-        {{ url }}, '(?i)^(?:(?:[a-z][\\w+.-]*:)?//(?:[^/?#@]*@)?)?(?:www\\.)?(\\[[^]]*]|[^/?#:\\s]{0,252}[^/?#:\\s.])\\.?(?::\\d*)?(?:[/?#]|$)'
-    )), '')
+    nullIf(leftUTF8(extract(
+        lowerUTF8({{ url }}), '^(?:[^/?#]*//)?(?:www\\.)?([^/?#:\\s]*[^/?#:\\s.]|[0-9a-f]*:[0-9a-f]*:[0-9a-f:]*)\\.?(?::\\d*)?(?:[/?#]|$)'
+    ), 253), '')
 {%- endmacro %}
 
 
@@ -29,13 +35,14 @@
 
 {# A screen's name, else a #/route, else the path that the record states, else the one in its URL. #}
 {% macro path_as_sent(stated_path, url) -%}
-    {%- set route = "'^[^#]*#!?(/[^?#]*)'" -%}
+    {%- set route = "nullIf(extract(fragment({}), '^!?(/[^?#]*)'), '')" -%}
+    {%- set address = "if(ifNull(startsWith(" ~ stated_path ~ ", '/'), false), '', coalesce(" ~ stated_path ~ ', ' ~ url ~ '))' -%}
     coalesce(
         if(match({{ stated_path }}, '^/|://'), null, {{ stated_path }}),
-        nullIf(extract({{ url }}, {{ route }}), ''),
-        nullIf(extract({{ stated_path }}, {{ route }}), ''),
+        {{ route.format(url) }},
+        {{ route.format(stated_path) }},
         if(startsWith({{ stated_path }}, '/'), {{ stated_path }}, null),
-        '/' || extract(coalesce({{ stated_path }}, {{ url }}), '^(?:[^/?#]*//)?[^/?#]*/?([^?#]*)')
+        '/' || extract({{ address }}, '^(?:[^/?#]*//)?[^/?#]*/?([^?#]*)')
     )
 {%- endmacro %}
 

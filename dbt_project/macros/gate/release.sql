@@ -5,7 +5,8 @@
 {% materialization release, adapter='clickhouse' %}
     {% do keep_run_alive() %}
     {% set upstream = ancestors(model) %}
-    {% set versions = versions_of(inspect_tables(upstream.values())) %}
+    {% set tables = inspect_tables(upstream.values()) %}
+    {% set versions = versions_of(tables) %}
     {% set results = latest_results() %}
     {% set reached = (upstream.values() | list + [model]) | map(attribute='depends_on') | map(attribute='nodes') | select | sum(start=[]) %}
     {% set checked_at = [] %}
@@ -26,6 +27,13 @@
             {{ exceptions.raise_compiler_error('Nothing is released: the gate ' ~ gate.name ~ ' is red.') }}
         {% endif %}
         {% do checked_at.append(result.checked_at) %}
+    {% endfor %}
+
+    {# A table between a gate and the marts may still hold rows of a version that was red. #}
+    {% for table in tables.values() if table.state.get('read_versions', {}).items() | reject('in', versions.items()) | list %}
+        {{ exceptions.raise_compiler_error(
+            'Nothing is released: ' ~ table.node.name ~ ' is behind the tables that it reads. Use `dbt build`.'
+        ) }}
     {% endfor %}
 
     {% set release %}

@@ -5,8 +5,8 @@ with
 events as (
     select
         *,
-        {{ host_of('page_url') }} as page_host,
-        {{ host_of('referer_url') }} as referer_host,
+        {{ domain_or_url('page_url') }} as page_domain,
+        {{ domain_or_url('referer_url') }} as referer_domain,
         {{ path_as_sent('page_url_path', 'page_url') }} as path_as_sent,
         {{ click_id_in('page_url') }} as link
     from {{ scoped(ref('event'), 'ifNull(click_id, event_id)') }}
@@ -32,17 +32,20 @@ own_hosts as (
 ),
 
 pairs as (
-    select distinct
-        page_host,
-        referer_host
+    select
+        page_domain,
+        referer_domain,
+        {{ host_of('page_domain') }} as page_host,
+        {{ host_of('referer_domain') }} as referer_host
     from events
+    group by page_domain, referer_domain
 ),
 
 -- Judged once for each pair of hosts, of which there are few.
 hosts as (
     select
-        ifNull(pairs.page_host, '') as page_host,
-        ifNull(pairs.referer_host, '') as referer_host,
+        pairs.page_domain,
+        pairs.referer_domain,
         coalesce(own_hosts.site, pairs.page_host) as site,
         {{ is_excluded_host('pairs.page_host') }} as is_excluded,
         if(
@@ -96,5 +99,4 @@ select
 from events
 left any join clicks on events.click_id = clicks.click_id
 left any join agents on events.browser_user_agent = agents.browser_user_agent
-left any join hosts
-    on ifNull(events.page_host, '') = hosts.page_host and ifNull(events.referer_host, '') = hosts.referer_host
+left any join hosts on events.page_domain = hosts.page_domain and events.referer_domain = hosts.referer_domain

@@ -40,8 +40,8 @@ unit_tests:
       - input: ref('sessions')
         format: csv
         rows: |
-          events,pages,event_types
-          5,"['/a', '/a', '', '/b', '/c']","['pageview', 'click', 'pageview', 'pageview', 'click']"
+          entry_page,exit_page,pages,event_types
+          /a,/c,"['/a', '/a', '', '/b', '/c']","['pageview', 'click', 'pageview', 'pageview', 'click']"
     expect:
       format: csv
       rows: |

@@ -35,9 +35,7 @@ totals as (
         max(is_goal) as is_converted,
         coalesce(minOrNullIf(event_ts, revenue > 0), minOrNullIf(event_ts, is_goal)) as converted_at,
         ifNull(sum(revenue), 0) as revenue,
-        groupArray((event_ts, event_id)) as places,
-        arraySort((_, place) -> place, groupArray(ifNull(page_url_path, '')), places) as pages,
-        arraySort((_, place) -> place, groupArray(ifNull(event_type, '')), places) as event_types,
+        arraySort(groupArray((event_ts, event_id, ifNull(page_url_path, ''), ifNull(event_type, '')))) as trail,
         arraySort(groupArrayIf(
             (event_ts, event_id, source::String, medium::String, campaign::String),
             is_pageview and coalesce(utm_source, utm_medium, utm_campaign, link_medium) is not null
@@ -62,6 +60,8 @@ sessions as (
     select
         *,
         dateDiff('microsecond', started_at, ended_at) / 1e6 as duration_s,
+        trail.3 as pages,
+        trail.4 as event_types,
         {{ further_touches('tagged_views', 'source', 'medium', 'campaign') }} as later_touches
     from landings
     inner join totals on landings.event_id = totals.landing_id
