@@ -151,8 +151,8 @@ seeds:
 
   - name: ga4_sources
     description: >-
-      One row per source in Google's list for the default channel groups of Google Analytics 4
-      (support.google.com/analytics/answer/9756891). Your own go in `source_categories`.
+      One row per source in Google's list for the default channel groups of Google Analytics 4, as
+      Velir's dbt-ga4 copies it. Your own go in `source_categories`.
     config:
       column_types: { source: String, source_category: String }
     columns:

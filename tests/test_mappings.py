@@ -44,7 +44,7 @@ def as_csv(records, **dialect):
 
 def as_parquet(records):
     sink = io.BytesIO()
-    pq.write_table(pa.Table.from_pylist(records), sink)
+    pq.write_table(pa.Table.from_struct_array(pa.array(records)), sink)
     return sink.getvalue()
 
 

@@ -35,7 +35,9 @@ totals as (
         max(is_goal) as is_converted,
         coalesce(minOrNullIf(event_ts, revenue > 0), minOrNullIf(event_ts, is_goal)) as converted_at,
         ifNull(sum(revenue), 0) as revenue,
-        arraySort(groupArray((event_ts, event_id, ifNull(page_url_path, ''), ifNull(event_type, '')))) as trail,
+        arraySort(groupArray(
+            (event_ts, event_id, ifNull(page_url_path, ''), ifNull(event_type, ''))
+        )) as trail,
         arraySort(groupArrayIf(
             (event_ts, event_id, source::String, medium::String, campaign::String),
             is_pageview and coalesce(utm_source, utm_medium, utm_campaign, link_medium) is not null
