@@ -100,6 +100,8 @@ FIELDS = [
     (BROWSER, "click_id", "", None, False),
     (BROWSER, "properties", {"plan": "a"}, '{"plan":"a"}', False),
     (BROWSER, "properties", 3, None, True),
+    (BROWSER, "is_server", "TRUE", True, False),
+    (BROWSER, "is_server", "maybe", False, True),
 ]
 
 

@@ -28,10 +28,22 @@ SEED_ROWS = {
         "thanks,page,/danke-sch%C3%B6n/",
         "done,page,/done/*",
         "paid in the app,page,Paid",
+        "route,page,/app/#/merci",
+        "query,page,/pay?step=done",
+        "signed up,event_type,signup",
         "typo,event_type,purchse",
     ],
-    "funnels": ["own,1,a,page,/p*", "own,2,b,page,/p*", "own,3,c,event_type,Bought"],
+    "funnels": [
+        "own,1,a,page,/p*",
+        "own,2,b,page,/p*",
+        "own,3,c,event_type,Bought",
+        "tie,1,a,page,/s/*",
+        "tie,2,b,page,/s/cart",
+        "other,1,a,page,/s/shoes",
+        "other,2,b,page,/s/sh*",
+    ],
 }
+UNREADABLE_CLOCK = {"device_sent_at": "soon", "server_received_at": "2025-03-03 09:00:00"}
 CRAWLERS = [agent for crawler in CRAWLER_USER_AGENTS_DATA for agent in crawler["instances"]]
 _REAL = (resources.files("fake_useragent") / "data/browsers.jsonl").read_text().splitlines()
 BROWSERS = {row["useragent"]: row["type"] for row in map(json.loads, _REAL)}
@@ -57,7 +69,24 @@ def streams():
     clock = {"device_created_at": 1e9, "device_sent_at": 1e9 + 60, "server_received_at": 1.74e9}
     batch.browser("streams", "streams", None, browser_user_agent="curl/8", is_server=True, **clock)
     address = "https://shop.example/#/caf%C3%A9/?gclid=x&UTM_CAMPAIGN=a+b"
+    batch.browser("no clock", None, "2025-03-03 09:00:00", **clock | UNREADABLE_CLOCK)
     return batch.location("streams", "/", page_url=address).device("streams")
+
+
+def snowplow():
+    screen = {
+        "domain_userid": uid("snowplow"),
+        "event_name": "screen_view",
+        "unstruct_event": json.dumps({"data": {"data": {"name": "Basket", "sku": "B"}}}),
+        "platform": "srv",
+        "useragent": "curl/8",
+        "dvce_created_tstamp": "2020-01-01 00:00:00",
+        "dvce_sent_tstamp": "2020-01-01 00:00:10",
+        "collector_tstamp": "2025-03-03 10:00:10",
+    }
+    true = dict.fromkeys(["true_tstamp", "dvce_created_tstamp"], "2025-03-03 08:00:00")
+    structured = {"domain_userid": uid("structured"), "event_name": "event", "se_action": "signup"}
+    return [screen, screen | true | structured]
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +101,8 @@ def built(module_warehouse, tmp_path_factory):
     goals.write_text(goals.read_text().replace(",purchase", ",Order Completed"))
     (folder / "calls.jsonl").write_text("".join(f"{json.dumps(call)}\n" for call in calls()))
     warehouse.run("load", folder / "calls.jsonl", "--mapping", "segment")
+    (folder / "snowplow.jsonl").write_text("\n".join(map(json.dumps, snowplow())))
+    warehouse.run("load", folder / "snowplow.jsonl", "--mapping", "snowplow")
     warehouse.run("load", streams().write(folder))
 
     def build():
@@ -100,6 +131,29 @@ def test_the_four_streams_follow_the_same_rules(built):
     assert session(built[0], "streams", right) == [right]
 
 
+def test_snowplow_has_screens_servers_and_clocks_too(built):
+    right = {"entry_page": "Basket", "pageviews": 1}
+    right["toString(started_at)"] = "2025-03-03 10:00:00.000000"
+
+    assert session(built[0], "snowplow", right) == [right]
+
+
+def test_snowplows_true_time_stands_and_an_action_meets_a_goal(built):
+    right = {"is_converted": True, "toString(started_at)": "2025-03-03 08:00:00.000000"}
+
+    assert session(built[0], "structured", right) == [right]
+
+
+def test_an_unreadable_clock_leaves_the_time_and_a_code(built):
+    found = (
+        "select toString(event_ts), parse_errors from ods.browser_event where event_id = {id:UUID}"
+    )
+
+    assert built[0].rows(found, id=uid("no clock")) == [
+        ("2025-03-03 09:00:00.000000", ["invalid_clock"])
+    ]
+
+
 def test_excluded_events_are_kept_and_flagged(built):
     flagged = "select count(), countIf(is_bot), count(session_id) from dm.events where is_excluded"
 
@@ -109,7 +163,7 @@ def test_excluded_events_are_kept_and_flagged(built):
 def test_events_show_only_the_named_properties(built):
     shown = built[0].rows("select distinct properties from dm.events where notEmpty(properties)")
 
-    assert shown == [({"sku": "A-1", "test.arm": "2"},)]
+    assert sorted(shown, key=str) == [({"sku": "A-1", "test.arm": "2"},), ({"sku": "B"},)]
 
 
 def test_a_further_campaign_before_the_conversion_is_a_touch(built):
@@ -133,6 +187,16 @@ def test_funnel_steps_come_in_order_each_on_an_event_of_its_own(built):
 
     assert dict(warehouse.rows(taken)) == {uid(name): n for name, (_, n) in JOURNEYS.items() if n}
     assert warehouse.rows(by_step) == [(12,), (10,), (8,)]
+
+
+def test_other_funnels_do_not_decide_a_tie(built):
+    assert built[0].rows("select steps_taken from dm.funnel_sessions where funnel = 'tie'") == [
+        (2,)
+    ]
+
+
+def test_an_order_that_may_be_a_servers_is_not_left_out_in_silence(built):
+    assert '1 of "Order Completed", which meet a goal, with a revenue of 7.' in built[1]
 
 
 def test_crawlers_are_flagged_and_real_browsers_are_not(built):
@@ -162,7 +226,7 @@ def test_a_pattern_that_matches_nothing_is_named_with_the_nearest_value(built):
     warehouse, printed, _ = built
     unmatched = warehouse.rows("select label, step from dq.unmatched_patterns order by all")
 
-    assert unmatched == [("checkout", 1), ("checkout", 2), ("checkout", 3), ("typo", 0)]
+    assert unmatched == [*[("checkout", step) for step in (1, 2, 3)], ("query", 0), ("typo", 0)]
     assert (
         'typo matches nothing: no event_type fits "purchse". The nearest is "purchase"' in printed
     )

@@ -147,6 +147,42 @@ VISITS = {
         [clocks("1970-01-01T00:00:00Z", "1970-01-01T00:00:03Z", SLOW[2])],
         {"toString(started_at)": "2025-03-03 10:00:00.000000"},
     ),
+    "two steps at once": ([page("/s/cart"), page("/s/shoes")], {"pageviews": 2}),
+    "a goal on a route": ([page("/app/#/merci/")], {"is_converted": True}),
+    "no goal on the route's page": ([page("/app/")], {"is_converted": False}),
+    "no goal with another query": ([page("/pay?step=1")], {"is_converted": False}),
+    "a stray percent sign": ([page("/?utm_campaign=50%+off")], {"campaign": "50% off"}),
+    "a query in the path": ([page(context={"page": {"path": "/?gclid=x"}})], came("Paid Search")),
+    "a dash for a referrer": ([page(referrer="-")], came("Direct")),
+    "a developers' site": ([referred("ai.google.dev")], came("Referral")),
+    "a regional search host": ([referred("m.search.daum.net")], came("Organic Search")),
+    "back from Amazon Pay": ([referred("payments-eu.amazon.com")], came("Direct")),
+    "a messenger's browser": ([page(agent=f"{WINDOWS} Viber/23.9")], {"events": 1}),
+    "a server that does not say so": (
+        [
+            track(
+                "Order Completed",
+                agent="axios/1.7",
+                context={"page": None},
+                properties={"total": 7},
+            )
+        ],
+        NO_SESSION,
+    ),
+    "a click id that is passed on": (
+        [page("/?utm_source=youtube&gclid=1"), page("/a?gclid=1", second=1)],
+        {"later_touches.source": []},
+    ),
+    "a second click on an ad": (
+        [
+            page("/?gclid=1"),
+            page("/?utm_source=news", second=1),
+            page("/?utm_campaign=brand&gclid=2", second=2),
+            page("/a?gclid=2", second=3),
+            page("/?gclid=3", second=4),
+        ],
+        {"later_touches.campaign": ["(not set)", "brand", "(not set)"]},
+    ),
     "a second campaign": (
         [
             page("/?gclid=x&utm_campaign=first"),

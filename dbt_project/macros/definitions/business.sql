@@ -9,7 +9,7 @@
 
 
 {% macro is_pageview(event_type) -%}
-    ifNull(match({{ event_type }}, '(?i)^(page|screen)([_ ]?view)?$'), false)
+    ifNull(match({{ event_type }}, '(?i)^(page|screen)(_?view)?$'), false)
 {%- endmacro %}
 
 

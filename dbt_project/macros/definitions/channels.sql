@@ -22,16 +22,17 @@
 
 {#
     Of a session's tagged page views, those that bring another campaign than the one before. A page
-    that kept the link's click id and lost its campaign tag brings none.
+    that repeats an earlier one's click id and names no campaign brings none: the site passed it on.
 #}
 {% macro further_touches(tagged_views, source, medium, campaign) -%}
     arrayPopFront(arrayCompact(
         touch -> (touch.2, touch.3, touch.4),
         arrayPushFront(
-            arrayFilter(
-                touch -> (touch.2, touch.3, touch.4) != ({{ source }}, {{ medium }}, '(not set)'),
-                arrayMap(view -> (view.1, view.3, view.4, view.5), {{ tagged_views }})
-            ),
+            arrayMap(view -> (view.1, view.3, view.4, view.5), arrayFilter(
+                (view, repeat) -> repeat = 1 or view.6 = '' or view.5 != '(not set)',
+                {{ tagged_views }},
+                arrayEnumerateUniq({{ tagged_views }}.6)
+            )),
             (toDateTime64(0, 6, 'UTC'), {{ source }}, {{ medium }}, {{ campaign }})
         )
     ))::Array(Tuple(touched_at DateTime64(6, 'UTC'), source String, medium String, campaign String))
@@ -54,12 +55,21 @@
 {%- endmacro %}
 
 
+{# The value of the first paid click id in `url`. #}
+{% macro ad_click_id_in(url) -%}
+    {%- set paid = 'select parameter as pattern from ' ~ ref('click_ids') ~ " where trimBoth(medium) != ''" -%}
+    nullIf(extract({{ url }}, {{ parameter_regex(any_pattern(paid)) }}), '')
+{%- endmacro %}
+
+
 {# Whether a visit from `referer_host` says nothing about where the visitor heard of the site. #}
 {% macro is_ignored_referrer(referer_host, page_host) -%}
     {%- set ignored = 'select ' ~ host_pattern('pattern') ~ ' as pattern from ' ~ ref('ignored_referrers') -%}
     (
         {{ registrable_domain(referer_host) }} = {{ registrable_domain(page_host) }}
         or {{ referer_host }} in (select {{ host_of('trimBoth(host)') }} from {{ ref('sites') }})
+        -- What logs and trackers write for none, such as `-` and `$direct`.
+        or match({{ referer_host }}, '^([-($]|(direct|null|undefined)$)')
         or match({{ referer_host }}, {{ any_pattern(ignored, '(^|\\\\.)', '$') }})
     )
 {%- endmacro %}
@@ -76,7 +86,7 @@
     (
         {{ category }} not in ('search', 'social', 'video', 'shopping', 'ai')
         or {{ after }} = ''
-        or (position({{ name }}, '.') = 0 and match({{ after }}, '^(\\.[a-z]+|\\.(com?|net|org|ne|or)\\.[a-z]{2})$'))
+        or (position({{ name }}, '.') = 0 and match({{ after }}, '^(\\.(com?|net|org|ne|or))?(\\.[a-z]{2})?$'))
     )
     and (
         {{ category }} != 'search'

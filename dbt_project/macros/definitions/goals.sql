@@ -15,6 +15,13 @@
 {%- endmacro %}
 
 
+{# As a path is, but a query or an anchor stays: without it the pattern would fit more than was meant. #}
+{% macro normal_pattern(pattern) -%}
+    {%- set routed = "replaceRegexpOne(" ~ pattern ~ ", '^[^#]*#!?/', '/')" -%}
+    if(match({{ routed }}, '[?#]'), {{ routed }}, {{ normal_path(routed) }})
+{%- endmacro %}
+
+
 {# The keys and regexes of the patterns of one `match_on`. A page pattern also fits as a normal path. #}
 {% macro pattern_regexes(sought, match_on) -%}
     select (groupArray(pattern_key), groupArray('(?s)^' || {{ pattern_regex('lowerUTF8(spellings)') }} || '$'))
@@ -22,7 +29,7 @@
         select distinct
             pattern_key,
             {%- if match_on == 'page' %}
-            pattern || '|' || arrayStringConcat(arrayMap(one -> {{ normal_path('one') }}, splitByRegexp(' *\\| *', pattern)), '|')
+            pattern || '|' || arrayStringConcat(arrayMap(one -> {{ normal_pattern('one') }}, splitByRegexp(' *\\| *', pattern)), '|')
             {%- else %}
             pattern
             {%- endif %} as spellings

@@ -64,6 +64,9 @@
 {%- endmacro %}
 
 
+{# Not decodeURLFormComponent, which leaves the `+` after a stray `%`. #}
 {% macro url_parameter(url, name) -%}
-    nullIf(trimBoth(toValidUTF8(decodeURLFormComponent(extract({{ url }}, {{ parameter_regex("'" ~ name ~ "'") }})))), '')
+    nullIf(trimBoth(toValidUTF8(decodeURLComponent(
+        replaceAll(extract({{ url }}, {{ parameter_regex("'" ~ name ~ "'") }}), '+', ' ')
+    ))), '')
 {%- endmacro %}

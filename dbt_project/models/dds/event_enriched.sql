@@ -8,7 +8,8 @@ events as (
         {{ domain_or_url('page_url') }} as page_domain,
         {{ domain_or_url('referer_url') }} as referer_domain,
         {{ path_as_sent('page_url_path', 'page_url') }} as path_as_sent,
-        {{ click_id_in('page_url') }} as link
+        coalesce(page_url, page_url_path) as address,
+        {{ click_id_in('address') }} as link
     from {{ scoped(ref('event'), 'ifNull(click_id, event_id)') }}
 ),
 
@@ -73,7 +74,7 @@ select
     events.referer_medium,
     {%- for tag in ['utm_source', 'utm_medium', 'utm_campaign', 'utm_content'] %}
         toLowCardinality(
-            coalesce(events.{{ tag }}, {{ url_parameter('events.page_url', tag) }})
+            coalesce(events.{{ tag }}, {{ url_parameter('events.address', tag) }})
         ) as {{ tag }},
     {%- endfor %}
     -- An id that unpaid links carry too only stands in for a missing referrer.
@@ -81,6 +82,7 @@ select
         if(events.link.2 != '' or hosts.referrer is null, nullIf(events.link.1, ''), null)
     ) as link_source,
     toLowCardinality(nullIf(events.link.2, '')) as link_medium,
+    if(events.link.2 != '', {{ ad_click_id_in('events.address') }}, null) as ad_click_id,
     {% set from_agent = 'if(events.is_server and agents.is_bot, null, agents.{})' -%}
     toLowCardinality(
         {{ stated_or('events.browser_name', from_agent.format('browser_name')) }}

@@ -45,6 +45,8 @@ models:
         description: "{{ doc('link_source') }}"
       - name: link_medium
         description: "{{ doc('link_medium') }}"
+      - name: ad_click_id
+        description: "{{ doc('ad_click_id') }}"
       - name: browser_name
         description: "{{ doc('known_browser') }}"
       - name: browser_language

@@ -82,6 +82,7 @@ select
     event_name,
     link_source,
     link_medium,
+    ad_click_id,
     matched_patterns::Array(LowCardinality(String)) as matched_patterns,
     {{ properties_named('properties', var('mart_properties', [])) }} as properties
 from events

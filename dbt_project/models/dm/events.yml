@@ -80,6 +80,8 @@ models:
         description: "{{ doc('link_source') }}"
       - name: link_medium
         description: "{{ doc('link_medium') }}"
+      - name: ad_click_id
+        description: "{{ doc('ad_click_id') }}"
       - name: matched_patterns
         description: The patterns of `goals` and `funnels` that it fits, such as `page:/cart`.
       - name: properties

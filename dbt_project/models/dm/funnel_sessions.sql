@@ -12,7 +12,10 @@ sessions as (
 ),
 
 steps as (
-    select * from ({{ sought_patterns() }})
+    select
+        *,
+        groupArray(pattern_key) over (partition by label) as funnel_keys
+    from ({{ sought_patterns() }})
     where seed = 'funnels'
 ),
 
@@ -24,7 +27,7 @@ hits as (
         arraySort(groupArray((
             toUnixTimestamp64Micro(events.event_ts),
             steps.step,
-            length(events.matched_patterns),
+            arrayCount(own -> has(events.matched_patterns, own), steps.funnel_keys),
             -- A page view that was sent twice has two ids, so it goes by its page.
             cityHash64(if(
                 {{ is_pageview('events.event_type') }},

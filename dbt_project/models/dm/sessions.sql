@@ -39,7 +39,7 @@ totals as (
             (event_ts, event_id, ifNull(page_url_path, ''), ifNull(event_type, ''))
         )) as trail,
         arraySort(groupArrayIf(
-            (event_ts, event_id, source::String, medium::String, campaign::String),
+            (event_ts, event_id, source::String, medium::String, campaign::String, ifNull(ad_click_id, '')),
             is_pageview and coalesce(utm_source, utm_medium, utm_campaign, link_medium) is not null
         )) as tagged_views
     from events

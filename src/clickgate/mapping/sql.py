@@ -56,7 +56,9 @@ def mapped_records(mapping: Mapping, records: str) -> str:
         f"|| if(match({given('properties')}, '^[{{]\\\\s*\"'), ',' || substring({given('properties')}, 2), '}}'))",
     }
     for tag in UTM_TAGS:
-        from_url = f"decodeURLFormComponent(extractURLParameter(page_url, '{tag}'))"
+        from_url = (
+            f"decodeURLComponent(replaceAll(extractURLParameter(page_url, '{tag}'), '+', ' '))"
+        )
         columns[tag] = f"if({given(tag)} != '', {given(tag)}, toValidUTF8({from_url}))"
     if mapping.event_types:
         theirs, ours = (

@@ -2,10 +2,13 @@
 fields:
   event_id: event_id
   event_timestamp: [derived_tstamp, true_tstamp, collector_tstamp]
-  device_created_at: dvce_created_tstamp
-  device_sent_at: dvce_sent_tstamp
-  server_received_at: collector_tstamp
+  # With a true_tstamp the three clocks agree, so nothing is corrected.
+  device_created_at: [true_tstamp, dvce_created_tstamp]
+  device_sent_at: [true_tstamp, dvce_sent_tstamp]
+  server_received_at: [true_tstamp, collector_tstamp]
   event_type: [event_name, event]
+  event_name: se_action
+  properties: unstruct_event.data.data
   screen_name: unstruct_event.data.data.name
   browser_name: [br_family, br_name]
   browser_user_agent: useragent
