@@ -29,7 +29,7 @@ SEED_ROWS = {
         "done,page,/done/*",
         "paid in the app,page,Paid",
         "route,page,/app/#/merci",
-        "query,page,/pay?step=done",
+        "query,page,/buy?step=done",
         "signed up,event_type,signup",
         "typo,event_type,purchse",
     ],

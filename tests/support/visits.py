@@ -150,7 +150,7 @@ VISITS = {
     "two steps at once": ([page("/s/cart"), page("/s/shoes")], {"pageviews": 2}),
     "a goal on a route": ([page("/app/#/merci/")], {"is_converted": True}),
     "no goal on the route's page": ([page("/app/")], {"is_converted": False}),
-    "no goal with another query": ([page("/pay?step=1")], {"is_converted": False}),
+    "no goal with another query": ([page("/buy?step=1")], {"is_converted": False}),
     "a stray percent sign": ([page("/?utm_campaign=50%+off")], {"campaign": "50% off"}),
     "a query in the path": ([page(context={"page": {"path": "/?gclid=x"}})], came("Paid Search")),
     "a dash for a referrer": ([page(referrer="-")], came("Direct")),
