@@ -26,8 +26,8 @@ MISTAKES = {
         "sites.csv, row 3: host WWW.shop.example is in an earlier row too",
     ),
     "source_categories.csv": (
-        "source,source_category\n,\n",
-        "source_categories.csv, row 2: source is empty",
+        "source,source_category\n\n,search\n",
+        "source_categories.csv, row 3: source is empty",
     ),
 }
 
@@ -36,7 +36,7 @@ def test_a_mistake_is_named_and_no_mart_changes(warehouse, project_copy):
     seeds = project_copy / "seeds"
     # As a spreadsheet saves it, and with the columns in another order.
     (seeds / "goals.csv").write_bytes(
-        '\ufeffpattern,goal,match_on\r\n" /done ",sale,page\r\n'.encode()
+        '\ufeffpattern,goal,match_on\r\n,,\r\n" /done ",sale,page\r\n \r\n\r\n'.encode()
     )
     warehouse.run("build", CLICKGATE_PROJECT=project_copy)
     assert warehouse.rows("select goal, trim(pattern) from seeds.goals") == [("sale", "/done")]

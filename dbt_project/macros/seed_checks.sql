@@ -13,6 +13,7 @@
 
     {% set steps, seen = {}, {} %}
     {% for row in table.rows %}
+        {% if not has_text(row) %}{% continue %}{% endif %}
         {% set row_number = loop.index + 1 %}
         {% set values = {} %}
         {% for name, column in model.columns.items() %}
@@ -44,6 +45,18 @@
         {% endfor %}
     {% endfor %}
     {{ return('') }}
+{% endmacro %}
+
+
+{# Overrides dbt's macro, to skip the blank rows that editors and spreadsheets leave. #}
+{% macro load_csv_rows(model, agate_table) %}
+    {% set table = agate_table.where(has_text) if model.config.meta.get('is_checked') else agate_table %}
+    {{ return(dbt.load_csv_rows(model, table)) }}
+{% endmacro %}
+
+
+{% macro has_text(row) %}
+    {{ return(row | reject('none') | join | trim != '') }}
 {% endmacro %}
 
 
