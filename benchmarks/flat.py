@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks import measure
 from benchmarks.measure import DAYS, REPEATS, clickgate, timed
-from clickgate.settings import STREAMS
+from clickgate.common.settings import STREAMS
 
 
 def run(events: int, work: Path) -> None:

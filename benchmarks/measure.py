@@ -14,8 +14,8 @@ import psutil
 from clickhouse_connect.driver import Client
 
 from clickgate import engine, warehouse
+from clickgate.common.settings import STREAMS
 from clickgate.engine.files import EngineFiles
-from clickgate.settings import STREAMS
 
 DAYS = 90
 REPEATS = 3

@@ -10,7 +10,7 @@ from clickhouse_connect.driver import Client
 
 from benchmarks import measure
 from benchmarks.measure import DAYS, REPEATS, clickgate, timed
-from clickgate.settings import STREAMS
+from clickgate.common.settings import STREAMS
 from tests.support.kafka import REAL_BROKER, Kafka, kafka_topics
 from tests.support.lines import Batch, uid
 

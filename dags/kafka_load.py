@@ -12,7 +12,7 @@ from clickgate.airflow import kafka_steps as kafka
 from clickgate.airflow.alerts import Alert
 from clickgate.airflow.defaults import dag_defaults
 from clickgate.airflow.steps import run_pipeline
-from clickgate.settings import STREAMS
+from clickgate.common.settings import STREAMS
 
 params = {
     "limit": Param(50, type="integer", minimum=0),

@@ -9,7 +9,7 @@ from airflow.sdk import DAG
 from clickgate.airflow import steps
 from clickgate.airflow.alerts import Alert
 from clickgate.airflow.defaults import dag_defaults
-from clickgate.demo import SAMPLE_DAYS
+from clickgate.pipeline.demo import SAMPLE_DAYS
 
 with DAG("world_init", doc_md=__doc__, **dag_defaults()):
     steps.load_sample_days(first=0, count=SAMPLE_DAYS) >> steps.run_pipeline() >> Alert()

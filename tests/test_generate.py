@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
 from clickgate.generate import continue_world, create_world
 from tests.support.oracle import sessions_of
 

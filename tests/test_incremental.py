@@ -3,8 +3,8 @@ from collections import defaultdict
 
 import pytest
 
+from clickgate.common.settings import STREAMS
 from clickgate.generate import create_world
-from clickgate.settings import STREAMS
 from tests.support.lines import Batch, uid
 from tests.support.oracle import assert_marts_are_right
 from tests.support.tripwire import Tripwire

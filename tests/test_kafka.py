@@ -7,9 +7,9 @@ import time
 import pytest
 from confluent_kafka import ConsumerGroupTopicPartitions, TopicPartition
 
+from clickgate.common.settings import STREAMS
 from clickgate.generate import create_world
 from clickgate.kafka.consumers import consumers
-from clickgate.settings import STREAMS
 from tests.support.airflow import wait_for
 from tests.support.kafka import kafka_topics, needs_real_broker
 from tests.support.lines import Batch, uid

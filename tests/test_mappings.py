@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
+from clickgate.common.settings import STREAMS
 from clickgate.generate import create_world
 from clickgate.load import load
 from clickgate.mapping.definition import read_mapping
-from clickgate.settings import STREAMS
 from tests.support.lines import uid
 from tests.support.oracle import assert_marts_are_right
 

@@ -9,7 +9,7 @@ import sys
 import trustme
 import yaml
 
-from clickgate.settings import server_from_environment
+from clickgate.common.settings import server_from_environment
 from tests.support.lines import Batch, uid
 from tests.support.tripwire import Tripwire
 from tests.support.warehouse import LAYERS, ROOT

@@ -7,7 +7,7 @@ import signal
 import threading
 import time
 
-from clickgate.settings import STREAMS
+from clickgate.common.settings import STREAMS
 from tests.fault_run.feed import Feed, names_in, records
 from tests.support.oracle import assert_marts_are_right
 from tests.support.tripwire import Tripwire

@@ -6,8 +6,8 @@ from collections import Counter
 from contextlib import suppress
 from itertools import count
 
+from clickgate.common.settings import STREAMS
 from clickgate.generate.world import plan_world
-from clickgate.settings import STREAMS
 
 DAYS = 200
 EVENTS_PER_DAY = 150

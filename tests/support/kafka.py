@@ -8,7 +8,7 @@ import pytest
 from confluent_kafka import Producer
 from confluent_kafka.admin import AdminClient, NewTopic
 
-from clickgate.settings import STREAMS
+from clickgate.common.settings import STREAMS
 
 REAL_BROKER = os.environ.get("KAFKA_BOOTSTRAP_SERVERS")
 needs_real_broker = pytest.mark.skipif(not REAL_BROKER, reason="KAFKA_BOOTSTRAP_SERVERS is not set")

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import clickhouse_connect
 
-from clickgate import schema
-from clickgate.settings import Server
-from clickgate.warehouse import session_settings
+from clickgate.common.settings import Server
+from clickgate.tables import session_settings
+from clickgate.warehouse import schema
 from tests.support.forked import run_forked
 
 ROOT = Path(__file__).parents[2]

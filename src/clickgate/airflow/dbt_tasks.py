@@ -14,9 +14,10 @@ from airflow.sdk.exceptions import AirflowException, AirflowFailException
 from cosmos import InvocationMode, ProfileConfig
 from cosmos.operators.local import DbtBuildLocalOperator
 
-from clickgate import project, settings
+from clickgate import project
 from clickgate.airflow import defaults
 from clickgate.airflow.manifest import local_folder
+from clickgate.common import settings
 from clickgate.dq.results import explain, latest_results, warning
 
 

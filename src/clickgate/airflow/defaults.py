@@ -9,8 +9,8 @@ from airflow.sdk import Asset
 from clickhouse_connect.driver import Client
 
 from clickgate.airflow.alerts import note_failure
-from clickgate.settings import CLICKHOUSE_POOL, Server
-from clickgate.warehouse import session_settings
+from clickgate.common.settings import CLICKHOUSE_POOL, Server
+from clickgate.tables import session_settings
 
 CONNECTION_ID = "clickhouse_default"
 

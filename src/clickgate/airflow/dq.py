@@ -13,9 +13,9 @@ from airflow.sdk import BaseOperator, Context, XComArg, conf
 from airflow.sdk.exceptions import AirflowFailException
 
 from clickgate.airflow import defaults
+from clickgate.common.errors import GateRed, Refused
 from clickgate.dq import groups
 from clickgate.dq.groups import Status
-from clickgate.errors import GateRed, Refused
 
 DateLike = str | Date | XComArg | None
 

@@ -6,12 +6,13 @@ from typing import Any
 
 from airflow.sdk import get_current_context, task
 
-from clickgate import demo, schema
 from clickgate.airflow.defaults import client
 from clickgate.airflow.steps import refuse_real_data
+from clickgate.common.settings import database
 from clickgate.kafka import consumers
 from clickgate.kafka.broker import Broker
-from clickgate.settings import database
+from clickgate.pipeline import demo
+from clickgate.warehouse import schema
 
 
 @task
@@ -37,6 +38,7 @@ def prepare_topics() -> None:
 @task(map_index_template="{{ task.op_kwargs['stream'] }}", multiple_outputs=False)
 def produce(stream: str) -> dict[str, Any]:
     from clickgate.kafka import producer
+    from clickgate.load import sending
     from clickgate.load.discovery import find_sources
 
     params, broker = get_current_context()["params"], Broker.from_environment()
@@ -50,9 +52,9 @@ def produce(stream: str) -> dict[str, Any]:
         if refusals:
             raise ValueError(f"Refused {refusals[0]}")
         own = [source for source in sources if source.stream == stream]
-        producer.check_readable(own)
+        sending.check_readable(own)
         limit = 0 if params["full_load"] else params["limit"]
-        delivery = producer.produce(broker, stream, producer.lines_of(own), limit)
+        delivery = producer.produce(broker, stream, sending.lines_of(own), limit)
     return {
         "stream": stream,
         "topic": delivery.topic,

@@ -11,8 +11,9 @@ from cosmos import ExecutionConfig, LoadMode, ProjectConfig, RenderConfig
 from cosmos.dbt.graph import DbtGraph, DbtNode
 from filelock import FileLock
 
-from clickgate import project, settings
-from clickgate.seeds import check_seed_files
+from clickgate import project
+from clickgate.common import settings
+from clickgate.project.seeds import check_seed_files
 
 
 def local_folder() -> Path:

@@ -7,9 +7,9 @@ from clickhouse_connect.driver import Client
 
 from clickgate.airflow import defaults
 from clickgate.airflow.alerts import notify
+from clickgate.common.settings import database
 from clickgate.dq.groups import reporting_date
-from clickgate.settings import database
-from clickgate.status import take_snapshot
+from clickgate.pipeline.status import take_snapshot
 
 _STATE = "clickgate_monitor_problems"
 

@@ -10,11 +10,14 @@ from airflow.sdk import task
 from airflow.sdk.exceptions import AirflowFailException
 from clickhouse_connect.driver import Client
 
-from clickgate import demo, lists, project, schema
+from clickgate import project
 from clickgate.airflow.defaults import client
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
+from clickgate.common.settings import STREAMS, database
 from clickgate.kafka.consumers import follow_recreated_topics
-from clickgate.settings import STREAMS, database
+from clickgate.pipeline import demo
+from clickgate.tables import lists
+from clickgate.warehouse import schema
 
 
 def refuse_real_data(warehouse: Client, topics: Sequence[str] = ()) -> None:

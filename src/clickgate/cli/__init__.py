@@ -8,8 +8,8 @@ from clickhouse_connect.driver.exceptions import ClickHouseError, OperationalErr
 
 from clickgate import engine
 from clickgate.cli import data, dq, kafka, maintenance, services
-from clickgate.errors import ClickgateError
-from clickgate.terminal import say
+from clickgate.common.errors import ClickgateError
+from clickgate.common.terminal import say
 
 app = typer.Typer(
     help="A clickstream warehouse whose marts only show data that passed the checks.",

@@ -11,13 +11,15 @@ import yaml
 from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.exceptions import DatabaseError, OperationalError
 
-from clickgate import demo as sample
-from clickgate import engine, lists, project, settings, warehouse
-from clickgate.build import build as build_warehouse
-from clickgate.errors import Refused
+from clickgate import engine, project, warehouse
+from clickgate.common import settings
+from clickgate.common.errors import Refused
+from clickgate.common.terminal import printable, results, say
 from clickgate.mapping import store
 from clickgate.mapping.definition import Mapping, read_mapping
-from clickgate.terminal import printable, results, say
+from clickgate.pipeline import demo as sample
+from clickgate.pipeline.build import build as build_warehouse
+from clickgate.tables import lists
 
 app = typer.Typer()
 

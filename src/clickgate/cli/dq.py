@@ -11,11 +11,11 @@ import typer
 from clickhouse_connect.driver import Client
 
 from clickgate import engine, warehouse
-from clickgate.dbt_runner import run_dbt
+from clickgate.common.errors import ClickgateError, GateRed, Refused
+from clickgate.common.terminal import results, say
 from clickgate.dq import groups
 from clickgate.dq.accept import accept as accept_rows
-from clickgate.errors import ClickgateError, GateRed, Refused
-from clickgate.terminal import results, say
+from clickgate.project.dbt_runner import run_dbt
 
 app = typer.Typer(help="Check groups, and the way past a red gate.", no_args_is_help=True)
 

@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from clickgate import project, warehouse
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
+from clickgate.common.terminal import results, say
 from clickgate.kafka import consumers
 from clickgate.kafka.broker import Broker, check_topic_name
 from clickgate.mapping import store
 from clickgate.mapping.definition import read_mapping
-from clickgate.terminal import results, say
 
 app = typer.Typer(
     help="Stream from, or send files to, KAFKA_BOOTSTRAP_SERVERS.", no_args_is_help=True
@@ -56,15 +56,16 @@ def produce(
 ) -> None:
     """Send event files to their topics, a message per line."""
     from clickgate.kafka import producer
+    from clickgate.load import sending
     from clickgate.load.discovery import find_sources
 
     broker = Broker.from_environment()
     sources, refusals = find_sources(paths)
     if refusals:
         raise Refused("\n".join(f"Refused {refusal}" for refusal in refusals))
-    producer.check_readable(sources)
+    sending.check_readable(sources)
     broker.check()
     for stream, topic in reversed(broker.topics.items()):
         if own := [source for source in sources if source.stream == stream]:
-            delivery = producer.produce(broker, stream, producer.lines_of(own), limit)
+            delivery = producer.produce(broker, stream, sending.lines_of(own), limit)
             results.print(f"{topic}: {delivery.messages:,} delivered")

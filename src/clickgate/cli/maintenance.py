@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 from clickgate import engine, warehouse
-from clickgate.build import build, run_models
-from clickgate.errors import GateRed, Refused
-from clickgate.lock import build_lock
-from clickgate.scaffold import create_project
-from clickgate.settings import database
-from clickgate.terminal import results, say
+from clickgate.common.errors import GateRed, Refused
+from clickgate.common.settings import database
+from clickgate.common.terminal import results, say
+from clickgate.pipeline.build import build, run_models
+from clickgate.pipeline.lock import build_lock
+from clickgate.project.scaffold import create_project
 
 app = typer.Typer()
 

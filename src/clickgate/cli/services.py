@@ -13,13 +13,16 @@ from typing import Annotated
 import typer
 from clickhouse_connect.driver.exceptions import OperationalError
 
-from clickgate import dashboard as superset
-from clickgate import engine, lists, local_airflow, project, settings, warehouse
-from clickgate import status as report
-from clickgate.dbt_runner import run_dbt
-from clickgate.errors import GateRed, Refused
-from clickgate.seeds import check_seed_files
-from clickgate.terminal import results, say
+from clickgate import engine, project, warehouse
+from clickgate.common import settings
+from clickgate.common.errors import GateRed, Refused
+from clickgate.common.terminal import results, say
+from clickgate.pipeline import status as report
+from clickgate.project.dbt_runner import run_dbt
+from clickgate.project.seeds import check_seed_files
+from clickgate.services import dashboard as superset
+from clickgate.services import local_airflow
+from clickgate.tables import lists
 
 app = typer.Typer()
 

@@ -4,9 +4,9 @@ import uuid
 
 from clickhouse_connect.driver import Client
 
+from clickgate.common.errors import Refused
+from clickgate.common.settings import database
 from clickgate.dq.results import CheckResult, failure_columns, latest_results
-from clickgate.errors import Refused
-from clickgate.settings import database
 
 
 def accept(client: Client, check_name: str, reason: str, accepted_by: str) -> dict[str, int]:

@@ -12,8 +12,8 @@ from zoneinfo import ZoneInfo
 from clickhouse_connect.driver import Client
 
 from clickgate import project
-from clickgate.errors import Refused
-from clickgate.settings import database
+from clickgate.common.errors import Refused
+from clickgate.common.settings import database
 
 
 class Status(IntEnum):

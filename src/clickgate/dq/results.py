@@ -5,9 +5,9 @@ from datetime import datetime
 
 from clickhouse_connect.driver import Client
 
-from clickgate.settings import database
-from clickgate.terminal import printable
-from clickgate.warehouse import has_table
+from clickgate.common.settings import database
+from clickgate.common.terminal import printable
+from clickgate.tables import has_table
 
 EXAMPLE_ROWS = 5
 MESSAGES = 20

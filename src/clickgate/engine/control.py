@@ -12,11 +12,11 @@ from contextlib import closing, suppress
 
 from filelock import Timeout
 
-from clickgate import settings
+from clickgate.common import settings
+from clickgate.common.errors import ClickgateError
+from clickgate.common.settings import Server
+from clickgate.common.terminal import say
 from clickgate.engine.files import LOOPBACK, Address, EngineFiles
-from clickgate.errors import ClickgateError
-from clickgate.settings import Server
-from clickgate.terminal import say
 
 START_TIMEOUT_S = 120
 STOP_TIMEOUT_S = 30

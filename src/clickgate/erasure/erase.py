@@ -2,11 +2,11 @@
 
 from clickhouse_connect.driver import Client
 
-from clickgate.erasure import keys
+from clickgate.common.settings import database
 from clickgate.erasure.person import Person
 from clickgate.kafka.consumers import consumers
-from clickgate.settings import database
-from clickgate.warehouse import in_parts
+from clickgate.tables import erased_keys as keys
+from clickgate.tables import in_parts
 
 _ID_COLUMNS = (
     *("click_id", "event_id", "session_id", "unique_field"),

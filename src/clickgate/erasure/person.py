@@ -15,12 +15,12 @@ from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.binding import format_str
 
 from clickgate import project
-from clickgate.erasure import keys
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
+from clickgate.common.settings import database
 from clickgate.mapping import store
 from clickgate.mapping.sql import mapped_records, stable_uuid
-from clickgate.seeds import read_seed
-from clickgate.settings import database
+from clickgate.project.seeds import read_seed
+from clickgate.tables import erased_keys as keys
 
 PARSED_MODELS = ("+device_by_click", "+browser_event", "geo_line")
 

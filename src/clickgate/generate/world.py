@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
+from clickgate.common.settings import STREAMS
 from clickgate.generate import dirt, shop, traffic
-from clickgate.settings import STREAMS
 
 DEFAULT_START = "2025-01-01"
 CHUNK_EVENTS = 200_000

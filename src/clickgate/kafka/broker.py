@@ -19,9 +19,9 @@ from confluent_kafka import (
 from confluent_kafka.admin import AdminClient, OffsetSpec  # type: ignore[attr-defined]
 from confluent_kafka.cimpl import NewTopic
 
-from clickgate.errors import ClickgateError, Refused
-from clickgate.settings import STREAMS
-from clickgate.terminal import say
+from clickgate.common.errors import ClickgateError, Refused
+from clickgate.common.settings import STREAMS
+from clickgate.common.terminal import say
 
 TIMEOUT_S = 8
 # librdkafka's name for each setting. ClickHouse's is the variable's own, in lower case.

@@ -9,15 +9,15 @@ from hashlib import sha256
 from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.binding import format_str
 
-from clickgate.erasure import keys
-from clickgate.errors import ClickgateError, Refused
+from clickgate.common.errors import ClickgateError, Refused
+from clickgate.common.settings import STREAMS, database
+from clickgate.common.terminal import say
 from clickgate.kafka.broker import Broker
 from clickgate.mapping import store
 from clickgate.mapping.definition import Mapping
 from clickgate.mapping.sql import mapped_records, stream_lines
-from clickgate.settings import STREAMS, database
-from clickgate.terminal import say
-from clickgate.warehouse import has_table
+from clickgate.tables import erased_keys as keys
+from clickgate.tables import has_table
 
 BLOCK_WAIT_S = 120
 

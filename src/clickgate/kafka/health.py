@@ -2,10 +2,10 @@
 
 from clickhouse_connect.driver import Client
 
-from clickgate.errors import ClickgateError
+from clickgate.common.errors import ClickgateError
+from clickgate.common.settings import database
 from clickgate.kafka.broker import Broker, Position
 from clickgate.kafka.consumers import Consumer, consumers
-from clickgate.settings import database
 
 
 def describe(client: Client) -> list[str]:

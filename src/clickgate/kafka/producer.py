@@ -1,21 +1,17 @@
-"""Sends the lines of event files to their topics, and checks that each one arrived."""
+"""Sends lines to their topics, and checks that each one arrived."""
 
-import io
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
 from confluent_kafka import KafkaError, KafkaException, Message, Producer
 
-from clickgate.errors import ClickgateError
+from clickgate.common.errors import ClickgateError
 from clickgate.kafka.broker import Broker
-from clickgate.load.lines import whole_lines
-from clickgate.load.loader import probe
-from clickgate.load.sources import Source
 from clickgate.mapping.definition import STREAM_FIELDS
 
 DELIVERY_TIMEOUT_S = 120
@@ -37,23 +33,6 @@ class Delivery:
             return
         self.messages += 1
         self.offsets[message.partition() or 0][1:] = [message.offset() or 0]
-
-
-def lines_of(sources: Sequence[Source]) -> Iterator[bytes]:
-    for source in sources:
-        with source.open(lambda _: None) as read:
-            for block in whole_lines(read):
-                yield from (line.rstrip(b"\r\n") for line in io.BytesIO(block) if line.strip())
-
-
-def check_readable(sources: Sequence[Source]) -> None:
-    """Before anything is sent, because a message cannot be taken back."""
-    for source in sources:
-        with source.open(lambda _: None) as read:
-            blocks = whole_lines(read)
-            probe(source, blocks)
-            for _ in blocks:
-                pass
 
 
 def produce(broker: Broker, stream: str, lines: Iterable[bytes], limit: int = 0) -> Delivery:

@@ -8,7 +8,7 @@ from contextlib import suppress
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
 from clickgate.load.delimited import find_header
 from clickgate.load.lines import BLOCK_BYTES
 from clickgate.load.sources import Source

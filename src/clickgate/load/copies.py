@@ -1,10 +1,10 @@
 """Tells an older, shorter copy of a log, whose lines would override every correction since."""
 
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
+from clickgate.common.settings import database
 from clickgate.load.landing import Landing, time_literal
 from clickgate.load.ledger import LoadedFile
 from clickgate.load.sources import RECORDS
-from clickgate.settings import database
 
 
 def drop_repeats(landing: Landing, file: LoadedFile, sent: list[LoadedFile]) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
 from clickgate.load.lines import KEPT_LINE_BYTES
 from clickgate.mapping.definition import Mapping
 

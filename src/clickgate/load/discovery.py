@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
+from clickgate.common.settings import STREAMS
 from clickgate.load.advice import suggest_mapping
 from clickgate.load.sources import RECORD_FILE, RECORDS, Source, refusing
-from clickgate.settings import STREAMS
 
 _STREAM = re.compile(rf"({'|'.join(STREAMS)})_events", re.IGNORECASE)
 _JSON_LINES = re.compile(r"\.(jsonl|ndjson)(\.gz|\.zst|\.zip)?$", re.IGNORECASE)

@@ -12,12 +12,11 @@ import pyarrow as pa
 from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.binding import format_str
 
-from clickgate.erasure import keys as erased_keys
+from clickgate.common.settings import STREAMS, database, on_cluster
 from clickgate.load.sources import RECORDS
 from clickgate.mapping.definition import Mapping
 from clickgate.mapping.store import write_lines
-from clickgate.settings import STREAMS, database, on_cluster
-from clickgate.warehouse import has_table, in_parts
+from clickgate.tables import erased_keys, has_table, in_parts
 
 BATCH_BYTES = 48 * 2**20
 PARALLEL_INSERTS = 4

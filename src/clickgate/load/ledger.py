@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 import xxhash
 from clickhouse_connect.driver import Client
 
+from clickgate.common.settings import database
 from clickgate.load.sources import RECORDS, Source
-from clickgate.settings import database
 
 
 @dataclass(frozen=True)

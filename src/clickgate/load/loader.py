@@ -12,8 +12,9 @@ import xxhash
 from clickhouse_connect.driver import Client
 from rich.progress import DownloadColumn, Progress
 
-from clickgate import settings
-from clickgate.errors import Refused
+from clickgate.common import settings
+from clickgate.common.errors import Refused
+from clickgate.common.terminal import messages
 from clickgate.load import lines
 from clickgate.load.copies import drop_repeats
 from clickgate.load.discovery import find_sources
@@ -24,7 +25,6 @@ from clickgate.load.records import is_one_record_a_line, send_table
 from clickgate.load.sources import RECORDS, Source
 from clickgate.mapping import store
 from clickgate.mapping.definition import Mapping
-from clickgate.terminal import messages
 
 
 @dataclass

@@ -13,12 +13,12 @@ from contextlib import contextmanager, suppress
 from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.exceptions import ClickHouseError, DatabaseError
 
-from clickgate.errors import ClickgateError
-from clickgate.heartbeat import DEAD_AFTER_S, LOST, heartbeat
+from clickgate.common.errors import ClickgateError
+from clickgate.common.heartbeat import DEAD_AFTER_S, LOST, heartbeat
+from clickgate.common.settings import database, on_cluster
+from clickgate.common.terminal import say
 from clickgate.load.landing import SCRATCH, recover
-from clickgate.settings import database, on_cluster
-from clickgate.terminal import say
-from clickgate.warehouse import has_table
+from clickgate.tables import has_table
 
 _CLAIM = f"{SCRATCH}lock_"
 

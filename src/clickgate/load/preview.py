@@ -2,10 +2,10 @@
 
 from clickhouse_connect.driver import Client
 
-from clickgate.dbt_runner import run_dbt
+from clickgate.common.settings import STREAMS, Server, database
+from clickgate.common.terminal import printable
 from clickgate.mapping.definition import STREAM_FIELDS, UTM_TAGS, Mapping
-from clickgate.settings import STREAMS, Server, database
-from clickgate.terminal import printable
+from clickgate.project.dbt_runner import run_dbt
 
 SAMPLE_LINES = 10_000
 

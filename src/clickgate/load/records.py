@@ -7,7 +7,7 @@ from itertools import chain
 
 import xxhash
 
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
 from clickgate.load.delimited import Rows, find_header
 from clickgate.load.landing import Landing
 from clickgate.load.ledger import Ledger, LoadedFile, line_hash

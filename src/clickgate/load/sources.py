@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from backports import zstd
 
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
 
 RECORD_FILE = re.compile(
     r"\.(jsonl|ndjson|json|csv|tsv|txt|parquet)(\.gz|\.zst|\.zip)?$", re.IGNORECASE

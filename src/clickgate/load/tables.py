@@ -13,11 +13,11 @@ from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.binding import format_str, quote_identifier
 from clickhouse_connect.driver.exceptions import DatabaseError, OperationalError
 
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
+from clickgate.common.settings import on_cluster
 from clickgate.load.delimited import Header
 from clickgate.load.landing import LZ4
 from clickgate.load.lines import BLOCK_BYTES
-from clickgate.settings import on_cluster
 
 _ROWS = pa.schema({"line": pa.uint64(), "cells": pa.list_(pa.string())})
 Read = Callable[[int], bytes]

@@ -9,7 +9,7 @@ from zoneinfo import available_timezones
 
 import yaml
 
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
 
 BUILT_IN = Path(__file__).with_name("builtin")
 UTM_TAGS = ("utm_source", "utm_medium", "utm_campaign", "utm_content")

@@ -6,12 +6,12 @@ from hashlib import sha256
 from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.binding import format_str
 
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
+from clickgate.common.settings import STREAMS, database
+from clickgate.common.terminal import say
 from clickgate.mapping.definition import Mapping
 from clickgate.mapping.sql import ORIGIN_COLUMNS, stream_lines
-from clickgate.settings import STREAMS, database
-from clickgate.terminal import say
-from clickgate.warehouse import has_table, wait_for_replicas
+from clickgate.tables import has_table, wait_for_replicas
 
 # Digests of the built-in mappings as earlier releases stored them. An upgrade must not stop a load.
 _EARLIER_BUILT_INS = ("f8cf173068f62e79", "aec29c05b9159f0f", "bc60474ab8a9056e")

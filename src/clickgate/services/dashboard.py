@@ -9,11 +9,12 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from clickgate import project, settings
-from clickgate.errors import ClickgateError
+from clickgate import project
+from clickgate.common import settings
+from clickgate.common.errors import ClickgateError
+from clickgate.common.settings import Server
+from clickgate.common.terminal import say
 from clickgate.services import private_json, remembered_port, serve
-from clickgate.settings import Server
-from clickgate.terminal import say
 
 # Superset does not start with the dependency versions that came after this date.
 RESOLVED_AS_OF = "2026-05-31"

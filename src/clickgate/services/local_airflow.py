@@ -7,11 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-from clickgate import project, settings
-from clickgate.errors import ClickgateError
+from clickgate import project
+from clickgate.common import settings
+from clickgate.common.errors import ClickgateError
+from clickgate.common.settings import CLICKHOUSE_POOL, Server
+from clickgate.common.terminal import say
 from clickgate.services import private_json, remembered_port, require_extra, serve
-from clickgate.settings import CLICKHOUSE_POOL, Server
-from clickgate.terminal import say
 
 AIRFLOW = [sys.executable, "-m", "airflow"]
 _COMPONENTS = {
@@ -48,7 +49,7 @@ def environment(server: Server) -> dict[str, str]:
         "CORE__LOAD_EXAMPLES": "false",
         "CORE__PARALLELISM": "6",
         "CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE": str(home / "login.json"),
-        "CORE__PLUGINS_FOLDER": str(Path(__file__).with_name("airflow") / "plugins"),
+        "CORE__PLUGINS_FOLDER": str(Path(__file__).parents[1] / "airflow" / "plugins"),
         "CORE__LAZY_LOAD_PLUGINS": "false",
         "COSMOS__ENABLE_TELEMETRY": "false",
         "DAG_PROCESSOR__DAG_FILE_PROCESSOR_TIMEOUT": "150",

@@ -8,14 +8,14 @@ from typing import Any
 import yaml
 from clickhouse_connect.driver import Client
 
-from clickgate import settings
-from clickgate.errors import Refused
-from clickgate.settings import Server, database
+from clickgate.common import settings
+from clickgate.common.errors import Refused
+from clickgate.common.settings import Server, database
 
 # `clickgate init` leaves this file, so that another dbt project is never taken for ours.
 MARKER = "clickgate.toml"
 DBT_COMMAND = [sys.executable, "-c", "from dbt.cli.main import cli; cli(prog_name='dbt')"]
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 
 
 def root() -> Path:

@@ -4,14 +4,15 @@ from typing import Any
 
 from clickhouse_connect.driver import Client
 
-from clickgate import lists, project
-from clickgate.dbt_runner import NodeResult, run_dbt, without_macro_stack
+from clickgate import project
+from clickgate.common.errors import ClickgateError, GateRed, Refused
+from clickgate.common.settings import Server, database
+from clickgate.common.terminal import results, say
 from clickgate.dq.results import explain, latest_results, warning
-from clickgate.errors import ClickgateError, GateRed, Refused
 from clickgate.kafka.consumers import follow_recreated_topics
 from clickgate.mapping.store import warn_if_outdated
-from clickgate.settings import Server, database
-from clickgate.terminal import results, say
+from clickgate.project.dbt_runner import NodeResult, run_dbt, without_macro_stack
+from clickgate.tables import lists
 
 SEED_GATE = "unknown_source_categories"
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from clickhouse_connect.driver import Client
 
-from clickgate.errors import Refused
-from clickgate.settings import STREAMS, database
+from clickgate.common.errors import Refused
+from clickgate.common.settings import STREAMS, database
 
 if TYPE_CHECKING:
     from clickgate.generate import World

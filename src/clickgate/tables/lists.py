@@ -11,7 +11,7 @@ from pathlib import Path
 
 from clickhouse_connect.driver import Client
 
-from clickgate.settings import database, on_cluster
+from clickgate.common.settings import database, on_cluster
 
 # A pattern, and the name that it gives to what fits it.
 Entries = list[tuple[str, str]]

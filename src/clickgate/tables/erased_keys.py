@@ -3,8 +3,8 @@
 from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.binding import format_str
 
-from clickgate.settings import STREAMS, database
-from clickgate.warehouse import wait_for_replicas
+from clickgate.common.settings import STREAMS, database
+from clickgate.tables import wait_for_replicas
 
 NIL = "00000000-0000-0000-0000-000000000000"
 _UUID = "[0-9a-fA-F]{8}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{12}"

@@ -16,8 +16,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from clickgate.errors import ClickgateError, Refused
-from clickgate.terminal import say
+from clickgate.common.errors import ClickgateError, Refused
+from clickgate.common.terminal import say
 
 STOP_TIMEOUT_S = 15
 

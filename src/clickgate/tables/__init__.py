@@ -1,15 +1,11 @@
-"""The one way to reach ClickHouse: its HTTP interface, through clickhouse-connect."""
+"""What the statements of every package need: settings, limits, lists and erased keys."""
 
 from collections.abc import Sequence
 from typing import Any
 
-import clickhouse_connect
 from clickhouse_connect.driver import Client
 
-from clickgate import engine, project, schema
-from clickgate.settings import Server, on_cluster, target
-
-QUERY_TIMEOUT_S = 6 * 3600
+from clickgate.common.settings import on_cluster, target
 
 
 def session_settings() -> dict[str, int | str]:
@@ -28,24 +24,6 @@ def session_settings() -> dict[str, int | str]:
         "alter_sync": 2,
         **by_target.get(target(), {}),
     }
-
-
-def connect(server: Server | None = None) -> Client:
-    """A client that threads may share, on a warehouse whose schema is in place."""
-    server = server or engine.server()
-    client = clickhouse_connect.get_client(
-        host=server.host,
-        port=server.port,
-        username=server.user,
-        password=server.password,
-        secure=server.secure,
-        autogenerate_session_id=False,
-        send_receive_timeout=QUERY_TIMEOUT_S,
-        settings=session_settings(),
-    )
-    schema.ensure(client)
-    project.recall(client)
-    return client
 
 
 def has_table(client: Client, table: str) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
 
 
 def check_seed_files(project_root: Path) -> None:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
 
 STREAMS = ("browser", "location", "device", "geo")
 # The Airflow pool of every task that works on ClickHouse.

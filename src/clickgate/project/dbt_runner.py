@@ -13,9 +13,9 @@ from typing import Any
 from clickhouse_connect.driver.exceptions import OperationalError
 
 from clickgate import project
-from clickgate.errors import ClickgateError
-from clickgate.seeds import check_seed_files
-from clickgate.settings import Server
+from clickgate.common.errors import ClickgateError
+from clickgate.common.settings import Server
+from clickgate.project.seeds import check_seed_files
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from clickhouse_connect.driver import Client
 
-from clickgate.errors import ClickgateError
-from clickgate.settings import STREAMS, database, on_cluster
+from clickgate.common.errors import ClickgateError
+from clickgate.common.settings import STREAMS, database, on_cluster
 
 # Whenever a table below changes, raise one of these and migrate in `ensure`. Projects that `init`
 # made refuse any other version, so it rises only when they could no longer read the tables.

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from clickgate import project
-from clickgate.errors import Refused
+from clickgate.common.errors import Refused
 
 _PARTS = ("dbt_project", "profiles", "dags", "dashboards")
 _GENERATED = shutil.ignore_patterns("__pycache__", "target", "logs", "seeds", ".user.yml")

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from clickhouse_connect.driver import Client
 
-from clickgate.heartbeat import DEAD_AFTER_S
-from clickgate.settings import database, target
+from clickgate.common.heartbeat import DEAD_AFTER_S
+from clickgate.common.settings import database, target
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 
 from clickhouse_connect.driver import Client
 
-from clickgate.dbt_runner import run_macro
-from clickgate.errors import ClickgateError
-from clickgate.heartbeat import LOST, heartbeat
-from clickgate.settings import Server, database
+from clickgate.common.errors import ClickgateError
+from clickgate.common.heartbeat import LOST, heartbeat
+from clickgate.common.settings import Server, database
+from clickgate.project.dbt_runner import run_macro
 
 
 @contextmanager

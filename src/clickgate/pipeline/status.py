@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from clickhouse_connect.driver import Client
 
+from clickgate.common.settings import STREAMS, database
 from clickgate.dq.results import CheckResult, explain, latest_results, warning
 from clickgate.kafka import health
-from clickgate.runs import Run, complete_runs, latest_runs
-from clickgate.settings import STREAMS, database
-from clickgate.warehouse import has_table
+from clickgate.pipeline.runs import Run, complete_runs, latest_runs
+from clickgate.tables import has_table
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Settings, errors and output, which every other package may use."""

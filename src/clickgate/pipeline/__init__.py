@@ -1,0 +1,1 @@
+"""Builds and publishes the marts, and tells how that went."""
