@@ -29,9 +29,14 @@ vars:
   max_share_shift: 0.1
   reference_weeks: 4
   max_source_age_minutes: 120
+  # How far a release may move a published figure of a past day, as a share of that day's total.
+  max_restatement: 0.1
 
-  # Raw lines are dropped this many days after they landed, once released. 0 keeps them for ever.
+  # Raw lines are dropped this many days after they landed, once published. 0 keeps them for ever.
   stg_retention_days: 0
+
+  # How many releases `clickgate rollback` can choose from, with the published one.
+  releases_kept: 5
 
   # Rows per query when a model is built in slices. Memory grows with it.
   slice_rows: 1000000
@@ -47,12 +52,17 @@ flags:
 # The lock looks for this comment among the running queries.
 query-comment: "clickgate {{ invocation_id }} {{ node.unique_id if node else '' }}"
 
-on-run-start: "{{ start_run() }}"
-on-run-end: "{{ end_run(results) }}"
+# The package names the databases, and lets `dq accept` and `dq run` reach into tests.
+dispatch:
+  - macro_namespace: dbt
+    search_order: [clickgate, machinery, dbt]
 
 models:
   clickgate:
+    # A plain table, unless the model has `rebuild_by`. Any of dbt's own works too.
     +materialized: exact_incremental
+    +engine: &engine "{{ 'ReplicatedMergeTree' if env_var('CLICKHOUSE_CLUSTER', '') else 'MergeTree' }}"
+    +pre-hook: "{{ machinery.keep_run_alive() }}"
     +persist_docs: { relation: true, columns: true }
     ods:
       +schema: ods
@@ -60,16 +70,15 @@ models:
       +schema: dds
     release:
       +schema: dq
-      +materialized: release
+    # Built in dm_draft, and published to dm at the end of a run in which every gate has passed.
     dm:
       +schema: dm
-      +pre-hook: "{{ require_release() }}"
 
 seeds:
   clickgate:
     +schema: seeds
-    +engine: "{{ 'ReplicatedMergeTree' if target.name == 'cluster' else 'MergeTree' }}"
-    +pre-hook: "{{ check_seed() }}"
+    +engine: *engine
+    +pre-hook: "{{ machinery.check_seed() }}"
 
 data_tests:
   clickgate:

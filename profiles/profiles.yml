@@ -40,6 +40,13 @@ clickgate:
         # Replicated tables otherwise refuse a delete with a subquery.
         allow_nondeterministic_mutations: 1
 
+    # Reads production's STG, and writes only to databases whose names end in `_dev`. Any target
+    # whose name starts with `dev` works so, such as a copy of this one named `dev_ann`.
+    dev:
+      <<: *server
+      schema: "{{ env_var('CLICKGATE_DB_PREFIX', '') }}meta_dev"
+      cluster: "{{ env_var('CLICKHOUSE_CLUSTER', '') }}"
+
     cloud:
       <<: *server
       port: "{{ env_var('CLICKHOUSE_PORT', '8443') | int }}"

@@ -1,6 +1,5 @@
 -- Figures that several marts hold, where they differ.
--- A warning, since the marts are published by now; only tests before the release can gate.
-{{ config(severity='warn', tags=['integrity']) }}
+{{ config(tags=['integrity']) }}
 
 {% set figures = {
     'events': [

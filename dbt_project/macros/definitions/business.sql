@@ -56,3 +56,8 @@
         null
     ), 4)
 {%- endmacro %}
+
+
+{% macro is_in_grace_period(is_streamed, landed_at, now='now64(6)') -%}
+    ({{ is_streamed }} and {{ landed_at }} > {{ now }} - toIntervalSecond({{ (var('grace_period_minutes') * 60) | int }}))
+{%- endmacro %}

@@ -1,4 +1,4 @@
-{{ config(meta={'rebuild_by': 'agent_key'}) }}
+{{ config(meta={'rebuild_by': 'agent_key', 'is_separable': true}) }}
 
 {% set agent_key = "cityHash64(ifNull(browser_user_agent, ''))::UInt64" %}
 

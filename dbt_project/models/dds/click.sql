@@ -1,4 +1,4 @@
-{{ config(meta={'rebuild_by': 'click_id', 'keeps_inserts': true}) }}
+{{ config(meta={'rebuild_by': 'click_id', 'is_separable': true, 'keeps_inserts': true}) }}
 
 with
 

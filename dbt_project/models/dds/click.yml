@@ -24,9 +24,9 @@ models:
       - name: click_id
         description: "{{ doc('click_id') }}"
         data_tests:
-          - unique:
+          - machinery.incremental_unique:
               name: unique_click
-              config: { tags: [integrity] }
+              config: { tags: [integrity], meta: { row_key: false } }
       - name: os
         description: "{{ doc('os') }}"
       - name: os_name

@@ -1,6 +1,6 @@
 {{ config(
     order_by='ifNull(click_id, event_id)',
-    meta={'rebuild_by': 'event_id', 'keeps_inserts': true},
+    meta={'rebuild_by': 'event_id', 'is_separable': true, 'keeps_inserts': true},
 ) }}
 
 with

@@ -55,9 +55,9 @@ models:
       - name: event_id
         description: "{{ doc('event_id') }}"
         data_tests:
-          - unique:
+          - machinery.incremental_unique:
               name: unique_event
-              config: { tags: [integrity] }
+              config: { tags: [integrity], meta: { row_key: false } }
       - name: event_ts
         description: "{{ doc('event_ts') }}"
       - name: event_type
@@ -71,11 +71,11 @@ models:
               arguments:
                 to: ref('click')
                 field: click_id
-                row_key: concat(toString(event_id), '/', toString(click_id))
               config:
                 severity: "{{ 'error' if 'orphan_events' in var('gates') else 'warn' }}"
                 error_if: "> {{ var('max_orphan_events') }}"
                 store_failures: true
+                meta: { row_key: "concat(toString(event_id), '/', toString(click_id))" }
                 tags: [integrity]
       - name: browser_name
         description: "{{ doc('browser_name') }}"

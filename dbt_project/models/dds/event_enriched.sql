@@ -1,4 +1,7 @@
-{{ config(order_by='ifNull(user_id, event_id)', meta={'rebuild_by': 'ifNull(click_id, event_id)'}) }}
+{{ config(
+    order_by='ifNull(user_id, event_id)',
+    meta={'rebuild_by': 'ifNull(click_id, event_id)', 'is_separable': true},
+) }}
 
 with
 

@@ -1,4 +1,7 @@
-{{ config(order_by=['list', 'position'], meta={'rebuild_by': 'list', 'is_volatile': true}) }}
+{{ config(
+    order_by=['list', 'position'],
+    meta={'rebuild_by': 'list', 'is_volatile': true, 'is_definition': true},
+) }}
 {{ require_lists(source('meta', 'maintained_lists')) }}
 
 with

@@ -1,4 +1,4 @@
-{{ config(meta={'rebuild_by': 'agent_key'}) }}
+{{ config(meta={'rebuild_by': 'agent_key', 'is_separable': true}) }}
 
 with
 

@@ -1,4 +1,4 @@
-{{ config(order_by='date', meta={'rebuild_by': 'user_id'}) }}
+{{ config(order_by='date', meta={'rebuild_by': 'user_id', 'is_separable': true}) }}
 
 {% set most = [var('max_touches_per_conversion', 100) | int, 3] | max %}
 

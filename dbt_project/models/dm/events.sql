@@ -2,7 +2,7 @@
 {{ config(
     partition_by='toYYYYMM(event_date)',
     order_by=['user_id', 'event_ts'],
-    meta={'rebuild_by': 'ifNull(user_id, event_id)'},
+    meta={'rebuild_by': 'ifNull(user_id, event_id)', 'is_separable': true},
 ) }}
 
 with

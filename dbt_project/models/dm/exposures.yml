@@ -14,5 +14,5 @@ exposures:
       - ref('retention')
       - ref('users')
       - ref('dq_summary')
-      - ref('release')
+      - source('dq', 'release')
       - source('dq', 'check_results')

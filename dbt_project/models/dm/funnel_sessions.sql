@@ -1,4 +1,4 @@
-{{ config(order_by='date', meta={'rebuild_by': 'user_id'}) }}
+{{ config(order_by='date', meta={'rebuild_by': 'user_id', 'is_separable': true}) }}
 
 with
 

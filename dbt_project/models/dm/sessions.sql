@@ -1,7 +1,7 @@
 {{ config(
     partition_by='toYYYYMM(date)',
     order_by=['date', 'user_id'],
-    meta={'rebuild_by': 'user_id'},
+    meta={'rebuild_by': 'user_id', 'is_separable': true},
 ) }}
 
 {% set from_landing = [

@@ -31,9 +31,9 @@ models:
       - name: session_id
         description: "{{ doc('session_id') }}"
         data_tests:
-          - unique:
+          - machinery.incremental_unique:
               name: unique_sessions
-              config: { severity: warn, tags: [integrity] }
+              config: { tags: [integrity], meta: { row_key: false } }
       - name: user_id
         description: "{{ doc('user_id') }}"
       - name: session_number

@@ -17,9 +17,9 @@ models:
       - name: event_id
         description: "{{ doc('event_id') }}"
         data_tests:
-          - unique:
+          - machinery.incremental_unique:
               name: unique_browser_event
-              config: { tags: [integrity] }
+              config: { tags: [integrity], meta: { row_key: false } }
       - name: event_ts
         description: "{{ doc('event_ts') }}"
       - name: event_type

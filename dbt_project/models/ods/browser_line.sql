@@ -1,4 +1,8 @@
-{{ config(tags=['reads_stg'], order_by='event_id', meta={'rebuild_by': 'landed_at', 'stream': 'browser'}) }}
+{{ config(
+    tags=['reads_stg'],
+    order_by='event_id',
+    meta={'rebuild_by': 'landed_at', 'is_separable': true, 'stream': 'browser'},
+) }}
 
 {% set clocks = ['device_created_at', 'device_sent_at', 'server_received_at'] %}
 

@@ -1,3 +1,3 @@
-{{ config(meta={'rebuild_by': 'click_id'}) }}
+{{ config(meta={'rebuild_by': 'click_id', 'is_separable': true}) }}
 
 {{ best_version(ref('geo_line'), 'click_id') }}

@@ -17,9 +17,9 @@ models:
       - name: click_id
         description: "{{ doc('click_id') }}"
         data_tests:
-          - unique:
+          - machinery.incremental_unique:
               name: unique_geo_by_click
-              config: { tags: [integrity] }
+              config: { tags: [integrity], meta: { row_key: false } }
       - name: geo_latitude
         description: "{{ doc('geo_latitude') }}"
       - name: geo_longitude

@@ -1,4 +1,8 @@
-{{ config(tags=['reads_stg'], order_by='click_id', meta={'rebuild_by': 'landed_at', 'stream': 'geo'}) }}
+{{ config(
+    tags=['reads_stg'],
+    order_by='click_id',
+    meta={'rebuild_by': 'landed_at', 'is_separable': true, 'stream': 'geo'},
+) }}
 
 with
 

@@ -17,9 +17,9 @@ models:
       - name: event_id
         description: "{{ doc('event_id') }}"
         data_tests:
-          - unique:
+          - machinery.incremental_unique:
               name: unique_location_event
-              config: { tags: [integrity] }
+              config: { tags: [integrity], meta: { row_key: false } }
       - name: page_url
         description: "{{ doc('page_url') }}"
       - name: page_url_path

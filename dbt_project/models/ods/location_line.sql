@@ -1,4 +1,8 @@
-{{ config(tags=['reads_stg'], order_by='event_id', meta={'rebuild_by': 'landed_at', 'stream': 'location'}) }}
+{{ config(
+    tags=['reads_stg'],
+    order_by='event_id',
+    meta={'rebuild_by': 'landed_at', 'is_separable': true, 'stream': 'location'},
+) }}
 
 with
 

@@ -1,7 +1,7 @@
--- Whatever a gate tests, and any seed or dds model that a mart reads, must be upstream of here.
+-- dbt skips what descends from all that a red test reads, so a red gate up to here stops the marts.
 -- depends_on: {{ ref('event_enriched') }} {{ ref('goals') }} {{ ref('funnels') }}
 -- depends_on: {{ ref('channel_rules') }} {{ ref('source_categories') }} {{ ref('ga4_sources') }}
--- depends_on: {{ source('dq', 'published_batches') }} {{ source('dq', 'accepted_rows') }}
+{{ config(materialized='view', alias='pending_release') }}
 
 {% set tables = [
     ('stg', 'browser_raw', 'browser_line', 'error_reason is not null'),
@@ -34,15 +34,22 @@ counts as (
     select
         'dds' as layer,
         'event_without_click' as table_name,
-        map('orphan_events', argMax(failing_rows, checked_at)) as figures
-    from {{ source('dq', 'check_results') }}
-    where check_name = 'orphan_events' and input_versions != ''
+        map('orphan_events', ifNull(sum(total_rows), 0)) as figures
+    from system.tables
+    where database = '{{ this.schema }}' and name = 'orphan_events'
 )
 
 select
-    layer,
-    table_name,
-    check_name,
-    check_value
+    released_at,
+    run_id,
+    versions,
+    figures
+from {{ source('dq', 'release') }}
+union all
+select
+    now64(6, 'UTC') as released_at,
+    '' as run_id,
+    '' as versions,
+    groupArray((layer, table_name, check_name, check_value)) as figures
 from counts
-array join mapKeys(figures) as check_name, mapValues(figures) as check_value
+array join mapKeys(counts.figures) as check_name, mapValues(counts.figures) as check_value

@@ -2,6 +2,10 @@ sources:
   - name: stg
     schema: "{{ env_var('CLICKGATE_DB_PREFIX', '') }}stg"
     description: Lines as they came. Append-only, and everything else can be rebuilt from it.
+    config:
+      loaded_at_field: landed_at
+      freshness:
+        warn_after: { count: "{{ var('max_source_age_minutes') | as_number }}", period: minute }
     tables:
       - name: browser_raw
         description: One row per landed line of the browser stream.

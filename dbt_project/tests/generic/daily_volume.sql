@@ -1,4 +1,5 @@
 {% test min_daily_volume(model) %}
+    {{ config(fail_calc='countIf(is_failing)') }}
     with {{ checked_days(model) }}
 
     select
@@ -11,6 +12,7 @@
 
 {# The reference is the median of the same weekday in the weeks before, where it had data. #}
 {% test volume_vs_reference(model) %}
+    {{ config(fail_calc='countIf(is_failing)') }}
     with {{ checked_days(model) }}
 
     select

@@ -1,6 +1,6 @@
 {# Landed = accepted + duplicate + rejected. Batches that ODS has yet to read are not lost, but waiting. #}
 {% test lines_add_up(model, landed, lines, accepted, rejected) %}
-    {% set is_expired = 'toDate(landed_at) in (select day from ' ~ layer_database('stg') ~ '.expired_days)' %}
+    {% set is_expired = 'toDate(landed_at) in (select day from ' ~ machinery.production_database('stg') ~ '.expired_days)' %}
     with counts as (
         select
             (

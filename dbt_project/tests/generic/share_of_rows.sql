@@ -9,6 +9,7 @@
     model, check_name, stream, failing, row_key, shown, max_share, min_rows, waits_for_streams=false,
     parts=[], dated_by=none
 ) %}
+    {{ config(fail_calc='countIf(is_failing)') }}
     {% set part_of_row = {
         'event_day': reporting_date('nullIf(event_ts, toDateTime64(0, 6))'),
         'landing_day': "'what landed on ' || toString(" ~ reporting_date('landed_at') ~ ')',
@@ -23,7 +24,7 @@
             {{ failing }} and not {{ is_accepted(row_key, check_name) }} as fails
         from {{ model }}
         where
-            {{ is_unpublished('landed_at', stream, until_settled=waits_for_streams) }}
+            {{ machinery.is_unpublished('landed_at', stream, until_settled=waits_for_streams) }}
             {% if waits_for_streams %}and not {{ is_in_grace_period('is_streamed', 'landed_at') }}{% endif %}
     ),
 

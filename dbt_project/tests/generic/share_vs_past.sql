@@ -3,6 +3,7 @@
     Few rows may move it further by chance: by up to 2 / sqrt(rows), which is four standard errors.
 #}
 {% test share_vs_past(model, instant, flagged, label) %}
+    {{ config(fail_calc='countIf(is_failing)') }}
     with {{ checked_days(model, instant, flagged) }}
 
     select

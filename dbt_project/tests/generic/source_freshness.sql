@@ -1,7 +1,8 @@
 {# Minutes since the stream's last line landed, now or at the end of the checked date. #}
 {% test source_freshness(model) %}
+    {{ config(fail_calc='countIf(is_failing)') }}
     with least(
-        now64(6), toDateTime64({{ check_date() }} + 1, 6, {{ sql_literal(var('reporting_timezone')) }})
+        now64(6), toDateTime64({{ machinery.check_date() }} + 1, 6, {{ sql_literal(var('reporting_timezone')) }})
     ) as checked_until
 
     select

@@ -2,12 +2,14 @@
 
 import logging
 import sys
+from importlib import metadata
+from typing import Annotated
 
 import typer
 from clickhouse_connect.driver.exceptions import ClickHouseError, OperationalError
 
 from clickgate import engine
-from clickgate.cli import data, dq, kafka, maintenance, services
+from clickgate.cli import data, dq, kafka, maintenance, publishing, services
 from clickgate.common.errors import ClickgateError
 from clickgate.common.terminal import say
 
@@ -18,10 +20,29 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(data.app)
+app.add_typer(publishing.app)
 app.add_typer(services.app)
 app.add_typer(maintenance.app)
 app.add_typer(dq.app, name="dq")
 app.add_typer(kafka.app, name="kafka")
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"clickgate {metadata.version('clickgate')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -19,6 +19,7 @@ from clickgate.mapping import store
 from clickgate.mapping.definition import Mapping, read_mapping
 from clickgate.pipeline import demo as sample
 from clickgate.pipeline.build import build as build_warehouse
+from clickgate.pipeline.build import build_dev
 from clickgate.tables import lists
 
 app = typer.Typer()
@@ -109,11 +110,25 @@ def build(
     variables: Annotated[
         str, typer.Option("--vars", help="dbt vars for this build, as a YAML mapping.")
     ] = "{}",
+    no_publish: Annotated[
+        bool, typer.Option("--no-publish", help="Build and test the draft, and leave dm as it is.")
+    ] = False,
+    target: Annotated[
+        str | None, typer.Option(help="dev builds from production's STG into databases of its own.")
+    ] = None,
 ) -> None:
     """Run `dbt build`. If a gate is red, say which, on what rows, and the way out."""
     parsed = _parse_variables(variables)
+    if target and not settings.is_dev(target):
+        raise Refused(
+            "--target takes a name that starts with dev. For others, set CLICKGATE_TARGET."
+        )
     server = engine.server()
-    build_warehouse(server, warehouse.connect(server), full_refresh, parsed)
+    client = warehouse.connect(server)
+    if settings.is_dev(target := target or settings.target()):
+        build_dev(server, client, target, full_refresh, parsed)
+    else:
+        build_warehouse(server, client, full_refresh, parsed, publish=not no_publish)
 
 
 def _parse_variables(text: str) -> dict[str, Any]:

@@ -1,16 +1,20 @@
 """Commands that change what is already there."""
 
 import getpass
+import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from clickhouse_connect.driver import Client
 
-from clickgate import engine, warehouse
+from clickgate import engine, project, warehouse
 from clickgate.common.errors import GateRed, Refused
-from clickgate.common.settings import database
+from clickgate.common.settings import Server, database
 from clickgate.common.terminal import results, say
+from clickgate.pipeline import releases
 from clickgate.pipeline.build import build, run_models
 from clickgate.pipeline.lock import build_lock
 from clickgate.project.scaffold import create_project
@@ -70,13 +74,24 @@ def erase(
         # Or a load that had read the keys before could land the person's lines after.
         with load_lock(client):
             erasure.erase(client, user, survey(), getpass.getuser())
-        try:
+        before = releases.confirmations(client)
+        with suppress(GateRed):
             build(server, client)
-        except GateRed:
-            if warehouse.has_table(client, f"{database('dm')}.events"):
-                say("A gate is red, so the marts are corrected from their own, released events.")
-                run_models(server, client, ["--select", "events+", "--exclude", "events"])
+        is_built = warehouse.has_table(client, f"{database('dm')}.events")
+        if is_built and releases.confirmations(client) == before:
+            _correct_totals(server, client)
     results.print("Erased.")
+
+
+def _correct_totals(server: Server, client: Client) -> None:
+    before = releases.newest_id(client)
+    if not releases.is_held(client):
+        os.environ["CLICKGATE_PUBLISH"] = "erasure"
+        run_models(server, client, ["--select", "events+", "--exclude", "events"])
+    if releases.newest_id(client) > before or not project.has_drafts():
+        say("A gate is red, so the marts were corrected from their own, published events.")
+    else:
+        say("Their rows are gone. The marts' totals count them until the next release.", "yellow")
 
 
 @app.command()

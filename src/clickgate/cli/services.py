@@ -1,6 +1,7 @@
 """Commands that start, stop and report on things."""
 
 import os
+import re
 import shlex
 import sys
 from contextlib import suppress
@@ -18,7 +19,7 @@ from clickgate.common import settings
 from clickgate.common.errors import GateRed, Refused
 from clickgate.common.terminal import results, say
 from clickgate.pipeline import status as report
-from clickgate.project.dbt_runner import run_dbt
+from clickgate.project.dbt_runner import own_target, run_dbt
 from clickgate.project.seeds import check_seed_files
 from clickgate.services import dashboard as superset
 from clickgate.services import local_airflow
@@ -38,7 +39,7 @@ def _ready_server(will_build: bool = False) -> settings.Server:
     server = engine.server()
     client = warehouse.connect(server)
     lists.store(client)
-    if will_build:
+    if will_build and not settings.is_dev(settings.target()):
         project.remember(client)
     return server
 
@@ -96,7 +97,8 @@ def env() -> None:
 @app.command(context_settings=PASS_THROUGH)
 def dbt(context: typer.Context) -> None:
     """Run stock dbt, with the project and the profile set."""
-    environment = os.environ | project.dbt_environment(_ready_server(will_build=True))
+    is_dev = re.search(r"(^| )(--target[ =]|-t ?)dev", " ".join(context.args))
+    environment = os.environ | project.dbt_environment(_ready_server(will_build=not is_dev))
     check_seed_files(project.root())
     os.execve(sys.executable, [*project.DBT_COMMAND, *context.args], environment)
 
@@ -117,11 +119,13 @@ def docs(
 ) -> None:
     """Serve the dbt docs, with the lineage from STG to the marts, on loopback."""
     server = _ready_server()
-    run_dbt(server, ["docs", "generate", "--static", "--quiet"])
+    target = own_target("docs")
+    # Analysts read dm, not the draft in which dbt builds it.
+    run_dbt(server, ["docs", "generate", "--static", "--quiet", *target], {"as_published": True})
     # Only the page: dbt's own server would also offer every other file of its target folder.
     site = settings.home() / "docs"
     site.mkdir(exist_ok=True)
-    Path(os.environ["DBT_TARGET_PATH"], "static_index.html").replace(site / "index.html")
+    Path(target[-1], "static_index.html").replace(site / "index.html")
     handler = partial(SimpleHTTPRequestHandler, directory=str(site))
     with ThreadingHTTPServer(("127.0.0.1", port), handler) as pages:
         print(f"http://127.0.0.1:{pages.server_port}/", flush=True)

@@ -64,6 +64,10 @@ def target() -> str:
     return os.environ.get("CLICKGATE_TARGET") or ("cluster" if on_cluster() else "server")
 
 
+def is_dev(target: str) -> bool:
+    return target.startswith("dev")
+
+
 def server_from_environment() -> Server | None:
     host = os.environ.get("CLICKHOUSE_HOST")
     is_cloud = target() == "cloud"

@@ -23,7 +23,10 @@ def accept(client: Client, check_name: str, reason: str, accepted_by: str) -> di
         raise Refused(f"{check_name} has no failing rows, so there is nothing to accept.")
     for check in failing_now:
         if "row_key" not in failure_columns(client, check):
-            raise Refused(f"{check.name} cannot be accepted: it names no rows to leave aside.")
+            raise Refused(
+                f"{check.name} cannot be accepted: it names no rows to leave aside. A test of your "
+                "own must store all its failures, with a column `row_key` or one that ends in `_id`."
+            )
     return {check.name: _record(client, check, reason, accepted_by) for check in failing_now}
 
 

@@ -14,6 +14,7 @@ from clickhouse_connect.driver import Client
 from clickgate import project
 from clickgate.common.errors import Refused
 from clickgate.common.settings import database
+from clickgate.project.dbt_runner import own_target
 
 
 class Status(IntEnum):
@@ -41,7 +42,8 @@ def parse_date(text: str) -> date:
 def dbt_arguments(group: str) -> list[str]:
     if not re.fullmatch(r"\w[\w-]*", group):
         raise Refused(f"{group!r} is not a group's name. A group is a dbt tag, such as volume.")
-    return ["test", "--select", f"tag:{group},test_type:data", "--no-populate-cache"]
+    selection = ["--select", f"tag:{group},test_type:data"]
+    return ["test", *selection, "--vars", "{for_date: true}", *own_target("for_date")]
 
 
 def dbt_environment(client: Client, day: date, filters: Sequence[str] = ()) -> dict[str, str]:
@@ -53,7 +55,7 @@ def dbt_environment(client: Client, day: date, filters: Sequence[str] = ()) -> d
             "select count() from system.columns "
             "where database in {layers:Array(String)} and name = {column:String}",
             {
-                "layers": [database(layer) for layer in ("stg", "ods", "dds", "dm")],
+                "layers": [database(layer) for layer in ("stg", "ods", "dds", "dm", "dm_draft")],
                 "column": column,
             },
         )

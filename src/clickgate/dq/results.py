@@ -23,7 +23,9 @@ _WAYS_OUT = {
     "missing_location": "Load the location lines of these events, then build.",
     "missing_device": "Load the device lines of these clicks, then build.",
     "unreadable_revenue": "Send these events again with a plain number, such as 19.99, then build.",
+    "large_restatements": "`clickgate diff` shows all that would change.",
     "unique_": _REBUILD,
+    "marts_agree": _REBUILD,
     "lines_add_up": _REBUILD,
     "events_add_up": _REBUILD,
 }
@@ -75,8 +77,7 @@ def latest_results(client: Client) -> list[CheckResult]:
         -- A check that was since removed from the project has no say.
         where history[-1].1 >= (
             select max(started_at) from {database("dq")}.runs
-            where state = 'green' and run_id in (select run_id from {database("dq")}.release)
-                and run_id = invocation_id and command = 'build'
+            where run_id in (select run_id from {database("dq")}.release)
         ) or newest.2 != 'fail'
         order by check_name
         """
@@ -85,13 +86,18 @@ def latest_results(client: Client) -> list[CheckResult]:
 
 
 def failure_columns(client: Client, check: CheckResult) -> list[str]:
+    """None for a test that stores no failures."""
+    if not (check.failures_table and has_table(client, check.failures_table)):
+        return []
     return list(client.query(f"describe table {check.failures_table}").result_columns[0])
 
 
 def warning(client: Client, check: CheckResult) -> str:
     """A check whose rows have a `message` column speaks for itself."""
-    lines = [f"Warning: {check.summary} The rows are in {check.failures_table}."]
-    columns = failure_columns(client, check) if has_table(client, check.failures_table) else []
+    columns = failure_columns(client, check)
+    lines = [
+        f"Warning: {check.summary}" + f" The rows are in {check.failures_table}." * bool(columns)
+    ]
     if "message" in columns:
         failing = "where is_failing" * ("is_failing" in columns)
         messages = client.query(
@@ -104,7 +110,11 @@ def warning(client: Client, check: CheckResult) -> str:
 
 def explain(client: Client, check: CheckResult) -> str:
     columns = failure_columns(client, check)
-    shown = [name for name in _EXAMPLE_COLUMNS if name in columns] or columns
+    if not columns:
+        return printable(f"RED {check.summary}")
+    # Of a few columns, each may be the one that tells.
+    shown = columns if len(columns) <= 6 else [name for name in _EXAMPLE_COLUMNS if name in columns]
+    shown = [name for name in shown or columns if name != "row_key"] or columns
     examples = client.query(
         "select {} from {} {} limit {}".format(
             ", ".join(f"leftUTF8(toValidUTF8(toString(`{name}`)), 300)" for name in shown),

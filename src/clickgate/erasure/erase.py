@@ -1,6 +1,9 @@
 """The erasure itself. The keys are stored first, so that repeating it finishes it."""
 
+from collections.abc import Iterator
+
 from clickhouse_connect.driver import Client
+from clickhouse_connect.driver.binding import quote_identifier
 
 from clickgate.common.settings import database
 from clickgate.erasure.person import Person
@@ -9,9 +12,10 @@ from clickgate.tables import erased_keys as keys
 from clickgate.tables import in_parts
 
 _ID_COLUMNS = (
-    *("click_id", "event_id", "session_id", "unique_field"),
+    *("click_id", "event_id", "session_id", "unique_field", "from_field", "value_field"),
     *("user_id", "user_domain_id", "user_custom_id"),
 )
+_LAYERS = ("ods", "dds", "dm", "dm_draft", "dm_releases", "dq", "meta")
 _TEXT_COLUMNS = ("raw", "rejected_raw", "row_key")
 
 
@@ -30,28 +34,46 @@ def erase(client: Client, user: str, person: Person, erased_by: str) -> None:
     )
     keys.purge_lines(client, keys.raw_tables())
 
-    # By column name, so that users' own models, stored failures and change logs are covered too.
-    tables = client.query(
-        "select database, table, groupArray(name) from system.columns "
-        "where database in {layers:Array(String)} and name in {names:Array(String)} "
-        "and (database, table) in (select database, name from system.tables where engine like '%MergeTree') "
-        "group by database, table",
-        {
-            "layers": [database(layer) for layer in ("ods", "dds", "dm", "dq", "meta")],
-            "names": [*_ID_COLUMNS, *_TEXT_COLUMNS],
-        },
-    ).result_rows
-    for layer, table, columns in tables:
-        is_theirs = " or ".join(
-            keys.is_erased_id(name) if name in _ID_COLUMNS else keys.is_erased_text(name)
-            for name in columns
-        )
+    for layer, table, is_theirs in _conditions(client):
         # The mask too: a row that a build has replaced stays on disk until a merge.
         for change in (f"delete where {is_theirs}", "apply deleted mask"):
             client.command(f"alter table `{layer}`.`{table}` {change}")
     if consumers(client):
         # No lock holds Kafka back, and a block may have been on its way when the keys went in.
         keys.purge_lines(client, keys.raw_tables())
+
+
+def _conditions(client: Client) -> Iterator[tuple[str, str, str]]:
+    """By column name, so that users' models and snapshots, stored failures and logs are covered too."""
+    layers = [database(layer) for layer in _LAYERS]
+    tables = client.query(
+        f"""
+        with replaceRegexpOne(database, '_dev\\\\w*$', '') as layer
+        select database, table, groupArray(name), groupArrayIf(name, type like '%String%')
+        from system.columns
+        where (database, table) in (select database, name from system.tables where engine like '%MergeTree')
+            and (
+                has({{layers:Array(String)}}, layer) or has({{layers:Array(String)}}, database)
+                or (layer, table) in (
+                    select built.database, built.name from {database("meta")}.node_results as built
+                    where built.materialized != 'seed'
+                )
+            )
+        group by database, table
+        """,
+        {"layers": layers},
+    ).result_rows
+    for layer, table, columns, texts in tables:
+        tests = [keys.is_erased_id(name) for name in columns if name in _ID_COLUMNS]
+        # No build corrects a kept release, and a total's page or campaign may name the person.
+        is_kept_total = not tests and layer in (database("dm"), database("dm_releases"))
+        tests += [
+            keys.is_erased_text(f"toString({quote_identifier(name)})")
+            for name in texts
+            if is_kept_total or name in _TEXT_COLUMNS
+        ]
+        if tests:
+            yield layer, table, " or ".join(tests)
 
 
 def _store_keys(client: Client, user: str, person: Person) -> None:

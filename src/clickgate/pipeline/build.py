@@ -1,5 +1,6 @@
 """`dbt build`, and what its outcome means for the user."""
 
+import os
 from typing import Any
 
 from clickhouse_connect.driver import Client
@@ -11,10 +12,15 @@ from clickgate.common.terminal import results, say
 from clickgate.dq.results import explain, latest_results, warning
 from clickgate.kafka.consumers import follow_recreated_topics
 from clickgate.mapping.store import warn_if_outdated
-from clickgate.project.dbt_runner import NodeResult, run_dbt, without_macro_stack
+from clickgate.pipeline import releases
+from clickgate.project.dbt_runner import NodeResult, own_target, run_dbt, without_macro_stack
 from clickgate.tables import lists
 
 SEED_GATE = "unknown_source_categories"
+# Unit tests check the SQL, not the data.
+_BUILD = ["build", "--exclude-resource-type", "unit_test"]
+_KEPT = " The marts keep the last data that passed."
+_UNRELATED = " The marts do not depend on that, and are up to date."
 
 
 def build(
@@ -22,13 +28,15 @@ def build(
     client: Client,
     full_refresh: bool = False,
     variables: dict[str, Any] | None = None,
+    publish: bool = True,
 ) -> None:
     say(f"Project: {project.root()}" + " (the sample shop's)" * project.is_shipped())
+    if not publish:
+        project.require_drafts("--no-publish")
+        os.environ["CLICKGATE_PUBLISH"] = "false"
     project.remember(client)
     follow_recreated_topics(client)
     lists.store(client)
-    # Unit tests check the SQL, not the data. The project's materializations use no cache.
-    arguments = ["build", "--exclude-resource-type", "unit_test", "--no-populate-cache"]
     if full_refresh and client.command(f"select count() from {database('stg')}.expired_days"):
         raise Refused(
             "A full refresh would lose history: raw lines have expired from STG (stg_retention_days). "
@@ -36,30 +44,52 @@ def build(
             "clickgate dbt run --full-refresh --select +event --exclude tag:reads_stg && clickgate build"
         )
     warn_if_outdated(client)
-    _report(client, run_dbt(server, arguments + ["--full-refresh"] * full_refresh, variables))
-    say("Green: the marts are up to date.", "green")
+    before = releases.confirmations(client)
+    nodes = run_dbt(server, _BUILD + ["--full-refresh"] * full_refresh, variables)
+    is_published = project.has_drafts() and releases.confirmations(client) > before
+    _report(client, nodes, _UNRELATED if is_published else _KEPT)
+    if is_published or not project.has_drafts():
+        say("Green: the marts are up to date.", "green")
+    elif releases.is_held(client) or os.environ.get("CLICKGATE_PUBLISH"):
+        say("Green, and not published. See `clickgate diff`, then `clickgate publish`.", "green")
+    else:
+        raise ClickgateError("Nothing is published, for the reason above. Build again.")
+
+
+def build_dev(
+    server: Server, client: Client, target: str, full_refresh: bool, variables: dict[str, Any]
+) -> None:
+    project.require_drafts(f"--target {target}")
+    lists.store(client)
+    arguments = [*_BUILD, "--target", target, *own_target("dev")]
+    _raise_failures(run_dbt(server, arguments + ["--full-refresh"] * full_refresh, variables), "")
+    say(f"Green: the marts are in {database('dm')}_{target}.", "green")
 
 
 def run_models(server: Server, client: Client, options: list[str]) -> None:
-    _report(client, run_dbt(server, ["run", *options]))
+    _report(client, run_dbt(server, ["run", *options]), _KEPT)
 
 
-def _report(client: Client, nodes: list[NodeResult]) -> None:
+def _report(client: Client, nodes: list[NodeResult], of_marts: str) -> None:
+    statuses = {node.name: node.status for node in nodes}
+    for check in latest_results(client):
+        if statuses.get(check.name) == "fail":
+            results.print(explain(client, check), soft_wrap=True)
+        elif statuses.get(check.name) == "warn":
+            say(warning(client, check), "yellow")
+    _raise_failures(nodes, of_marts)
+
+
+def _raise_failures(nodes: list[NodeResult], of_marts: str) -> None:
     errors = [node for node in nodes if node.status == "error"]
     red = {node.name for node in nodes if node.status == "fail"}
-    warned = {node.name for node in nodes if node.status == "warn"}
-    for check in latest_results(client):
-        if check.name in red:
-            results.print(explain(client, check), soft_wrap=True)
-        elif check.name in warned:
-            say(warning(client, check), "yellow")
     if errors:
         is_input = all(
             node.kind == "seed" and "Database Error" not in node.message for node in errors
         )
         causes = "\n".join(f"{node.name}: {without_macro_stack(node.message)}" for node in errors)
-        raise (Refused if is_input else ClickgateError)(f"The build failed.\n{causes}")
+        raise (Refused if is_input else ClickgateError)(f"The build failed.{of_marts}\n{causes}")
     if SEED_GATE in red:
-        raise Refused("A seed has a mistake. The marts keep the last data that passed.")
+        raise Refused(f"A seed has a mistake.{of_marts}")
     if red:
-        raise GateRed(f"Red: {', '.join(sorted(red))}. The marts keep the last data that passed.")
+        raise GateRed(f"Red: {', '.join(sorted(red))}.{of_marts}")

@@ -9,6 +9,8 @@ from clickhouse_connect.driver import Client
 from clickgate.common.heartbeat import DEAD_AFTER_S
 from clickgate.common.settings import database, target
 
+_ENDED = ("green", "red")
+
 
 @dataclass(frozen=True)
 class Run:
@@ -25,13 +27,13 @@ class Run:
 
 
 def complete_runs() -> str:
-    """The ids of the runs that released, and then built the marts."""
+    """The ids of the runs that left the marts up to date. A red one failed a test beside them."""
     dq = database("dq")
     return f"""(
         select run_id from {dq}.runs final
         where run_id in (select run_id from {dq}.release) and command != 'run-operation'
         group by run_id
-        having argMax(state, started_at) = 'green'
+        having argMax(state, started_at) in {_ENDED}
     )"""
 
 
@@ -41,11 +43,11 @@ def latest_runs(client: Client) -> list[Run]:
     rows = client.query(
         f"""
         with (
-            select max(updated_at) from {runs} where run_id in {complete_runs()} and state = 'green'
+            select max(updated_at) from {runs} where run_id in {complete_runs()} and state in {_ENDED}
         ) as completed_at
         select invocation_id, command, state, started_at from {runs} final
-        where state != 'waiting' and updated_at >= completed_at
-            and (run_id not in {complete_runs()} or state = 'green')
+        where state != 'waiting' and command not in ('mend', 'rollback') and updated_at >= completed_at
+            and (run_id not in {complete_runs()} or state in {_ENDED})
         order by updated_at = completed_at, started_at desc
         """
     ).result_rows

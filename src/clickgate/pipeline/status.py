@@ -7,6 +7,7 @@ from clickhouse_connect.driver import Client
 from clickgate.common.settings import STREAMS, database
 from clickgate.dq.results import CheckResult, explain, latest_results, warning
 from clickgate.kafka import health
+from clickgate.pipeline import releases
 from clickgate.pipeline.runs import Run, complete_runs, latest_runs
 from clickgate.tables import has_table
 
@@ -22,6 +23,8 @@ class Snapshot:
     failed_run: Run | None
     marts_age_s: int | None
     checks: list[CheckResult]
+    release: str | None
+    is_held: bool
 
 
 def take_snapshot(client: Client) -> Snapshot:
@@ -42,6 +45,8 @@ def take_snapshot(client: Client) -> Snapshot:
         failed_run=next((run for run in runs if run.has_failed), None),
         marts_age_s=_marts_age_s(client),
         checks=latest_results(client),
+        release=releases.describe_current(client),
+        is_held=releases.is_held(client),
     )
 
 
@@ -60,6 +65,8 @@ def problems(snapshot: Snapshot | None, max_age_minutes: int) -> list[str]:
     found = [f"{check.name} is red" for check in snapshot.checks if check.status == "fail"]
     if snapshot.failed_run:
         found.append(f"a run did not finish ({snapshot.failed_run})")
+    if snapshot.is_held:
+        found.append("builds publish nothing since a rollback")
     if snapshot.marts_age_s is None:
         found.append("the marts are not built yet")
     elif snapshot.marts_age_s >= max_age_minutes * 60:
@@ -71,10 +78,11 @@ def as_text(client: Client, snapshot: Snapshot) -> str:
     def per_stream(counts: dict[str, int]) -> str:
         return ", ".join(f"{stream} {count:,}" for stream, count in counts.items())
 
-    unfinished = (
-        f"Did not finish: {snapshot.failed_run}. Some marts may be newer than others, until "
-        "`clickgate build` is green."
+    # In a project of version 0.1, each mart publishes itself.
+    of_marts = (
+        "The marts are whole." if snapshot.release else "Some marts may be newer than others."
     )
+    unfinished = f"Did not finish: {snapshot.failed_run}. {of_marts} Run `clickgate build`."
     age_s = snapshot.marts_age_s
     lines = [
         f"Landed lines: {per_stream(snapshot.landed)}",
@@ -84,6 +92,7 @@ def as_text(client: Client, snapshot: Snapshot) -> str:
         f"Events in quarantine: {snapshot.quarantined_events:,}",
         f"Last run: {snapshot.last_run or 'none'}",
         *[unfinished] * bool(snapshot.failed_run),
+        *filter(None, [snapshot.release]),
         "Marts: not built yet"
         if age_s is None
         else f"Marts' age: {age_s // 60:,} min {age_s % 60} s",
@@ -118,6 +127,9 @@ def as_prometheus(snapshot: Snapshot | None) -> str:
         gauge("quarantined_events", "Accepted orphans.").set(snapshot.quarantined_events)
         gauge("run_failed", "Whether a run has failed or died since the last green build.").set(
             snapshot.failed_run is not None
+        )
+        gauge("publishing_held", "Whether a rollback keeps builds from publishing.").set(
+            snapshot.is_held
         )
         if snapshot.marts_age_s is not None:
             gauge("marts_age_seconds", "Time since the marts' release.").set(snapshot.marts_age_s)

@@ -16,6 +16,7 @@ from clickgate.common.settings import Server, database
 MARKER = "clickgate.toml"
 DBT_COMMAND = [sys.executable, "-c", "from dbt.cli.main import cli; cli(prog_name='dbt')"]
 _PACKAGE = Path(__file__).parents[1]
+MACHINERY = _PACKAGE / "machinery"
 
 
 def root() -> Path:
@@ -78,8 +79,36 @@ def variable(name: str) -> Any:
     return yaml.safe_load((root() / "dbt_project" / "dbt_project.yml").read_bytes())["vars"][name]
 
 
+def has_drafts() -> bool:
+    """False for a project of version 0.1, in which each mart publishes itself."""
+    return not (root() / "dbt_project/macros/gate/release.sql").exists()
+
+
+def require_drafts(what: str) -> None:
+    if not has_drafts():
+        raise Refused(f"{what} needs a newer project than {root()}. Run `clickgate upgrade`.")
+
+
+def link_machinery(folder: Path) -> None:
+    """As `dbt deps` would, so that the project always has this version's."""
+    link = folder / "dbt_project/dbt_packages/machinery"
+    if link.resolve() == MACHINERY.resolve() or (link.is_dir() and not link.is_symlink()):
+        return
+    try:
+        link.parent.mkdir(exist_ok=True)
+        # In one step, since another command may be reading it. dbt skips a name that starts so.
+        fresh = link.with_name(f"__{os.getpid()}")
+        fresh.symlink_to(MACHINERY)
+        fresh.replace(link)
+    except OSError as error:
+        raise Refused(f"{link} must be a link to {MACHINERY}: {error.strerror}.") from error
+
+
 def project_environment() -> dict[str, str]:
+    if has_drafts():
+        link_machinery(root())
     return {
+        "CLICKGATE_MACHINERY": str(MACHINERY),
         "CLICKGATE_DB_PREFIX": settings.database(""),
         "DBT_PROJECT_DIR": str(root() / "dbt_project"),
         "DBT_PROFILES_DIR": str(root() / "profiles"),

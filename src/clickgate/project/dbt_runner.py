@@ -13,6 +13,7 @@ from typing import Any
 from clickhouse_connect.driver.exceptions import OperationalError
 
 from clickgate import project
+from clickgate.common import settings
 from clickgate.common.errors import ClickgateError
 from clickgate.common.settings import Server
 from clickgate.project.seeds import check_seed_files
@@ -36,10 +37,16 @@ def run_dbt(
     return [_node_result(result) for result in _invoke(server, arguments)]
 
 
-def run_macro(server: Server, name: str) -> None:
-    for result in _invoke(server, ["run-operation", name, "--quiet"]):
+def run_macro(server: Server, name: str, **arguments: Any) -> None:
+    command = ["run-operation", name, "--quiet", "--args", json.dumps(arguments)]
+    for result in _invoke(server, command):
         if result.status != "success":
             raise ClickgateError(without_macro_stack(result.message or f"{name} failed."))
+
+
+def own_target(purpose: str) -> list[str]:
+    """For a command with vars of its own, which would make the next build parse the project again."""
+    return ["--target-path", str(settings.home() / "dbt" / purpose)]
 
 
 def without_macro_stack(message: str) -> str:

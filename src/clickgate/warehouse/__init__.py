@@ -1,10 +1,15 @@
 """The one way to reach ClickHouse: its HTTP interface, through clickhouse-connect."""
 
+import time
+
 import clickhouse_connect
 from clickhouse_connect.driver import Client
 
 from clickgate import engine, project
-from clickgate.common.settings import Server
+from clickgate.common.errors import ClickgateError
+from clickgate.common.settings import Server, database
+from clickgate.common.terminal import say
+from clickgate.project.dbt_runner import run_macro
 from clickgate.tables import has_table, session_settings
 from clickgate.warehouse import schema
 
@@ -28,4 +33,20 @@ def connect(server: Server | None = None) -> Client:
     )
     schema.ensure(client)
     project.recall(client)
+    _mend_marts(server, client)
     return client
+
+
+def _mend_marts(server: Server, client: Client) -> None:
+    """If the engine died while it exchanged the marts, finish that before anything reads them."""
+    is_switching = f"select count() from {database('dq')}.publications final where not is_done"
+    # A build that lives is done with it in a moment.
+    for _ in range(20):
+        if not client.command(is_switching):
+            return
+        time.sleep(0.1)
+    say("A release was only partly published. Finishing that first.", "yellow")
+    try:
+        run_macro(server, "switch_marts")
+    except ClickgateError as error:
+        say(f"That failed, so the marts may disagree: {error}", "red")

@@ -8,7 +8,7 @@ from clickgate.common.settings import STREAMS, database, on_cluster
 # Whenever a table below changes, raise one of these and migrate in `ensure`. Projects that `init`
 # made refuse any other version, so it rises only when they could no longer read the tables.
 FORMAT_VERSION = 1
-REVISION = 1
+REVISION = 2
 
 # Rows with the same landed_at are a batch, and a batch appears at once: builds rely on both.
 _RAW = """(
@@ -90,6 +90,36 @@ _TABLES = {
         versions String,
         figures Array(Tuple(String, String, String, UInt64))
     ) engine = MergeTree order by released_at""",
+    ("dq", "publications"): """(
+        number UInt32,
+        release_id UInt32,
+        action LowCardinality(String) comment 'publish, rollback or erasure',
+        is_done UInt8,
+        published_at DateTime64(6, 'UTC') default now64(6),
+        run_id String,
+        contents String comment 'JSON: each mart with its copy in dm_releases, and what it was built from'
+    ) engine = ReplacingMergeTree(is_done) order by number""",
+    ("dq", "restatements"): """(
+        restated_at DateTime64(6, 'UTC') default now64(6),
+        publication UInt32,
+        release_id UInt32,
+        day Date,
+        figure LowCardinality(String),
+        old Decimal(38, 4),
+        new Decimal(38, 4),
+        cause LowCardinality(String)
+    ) engine = MergeTree order by (day, figure, restated_at)""",
+    ("meta", "node_results"): """(
+        node String,
+        database String,
+        name String,
+        materialized String,
+        status String,
+        version String,
+        inputs String,
+        started_at String,
+        written_at DateTime64(6, 'UTC') default now64(6)
+    ) engine = ReplacingMergeTree(written_at) order by node""",
     ("dq", "published_batches"): """(
         stream LowCardinality(String),
         landed_at DateTime64(6, 'UTC'),

@@ -3,10 +3,7 @@
     version. Old rows matter too, because a corrected row also changes the day or user that it left.
 #}
 
-{% macro change_log(node) -%}
-    `{{ layer_database('meta') }}`.`changes_{{ node.name }}`
-{%- endmacro %}
-
+{% macro change_log(node) %}{{ return(machinery.table_in(machinery.layer_database('meta'), 'changes_' ~ node.name)) }}{% endmacro %}
 
 {#
     How to catch up with `parents`, given the versions last read. The result has `key_queries`,
@@ -14,22 +11,18 @@
 #}
 {% macro find_changes(query, parents, read_versions) %}
     {% set key_queries = [] %}
-    {% for name, parent in parents.items() if not parent.version or parent.version != read_versions.get(name) %}
-        {% set scopes = find_scopes(query) | selectattr('relation', 'equalto', name) | list %}
-        {% set lookups = find_lookups(query) | selectattr('relation', 'equalto', name) | list %}
+    {# A view or a stock table can change and keep its version. #}
+    {% for name, parent in parents.items() if not parent.built_version or parent.version != read_versions.get(name) %}
+        {% set scopes = machinery.find_scopes(query) | selectattr('relation', 'equalto', name) | list %}
+        {% set lookups = machinery.find_lookups(query) | selectattr('relation', 'equalto', name) | list %}
         {% set history = parent.state.get('history', []) %}
         {# A parent that is also read outside scoped() can change any row. #}
         {% set is_scoped = (scopes or lookups) and query.count(name) == 2 * query.count(' of ' ~ name ~ '*/') %}
         {% if not is_scoped or read_versions.get(name) not in history or history[-1] != parent.version %}
             {{ return({'reason': parent.node.name ~ ' has changed'}) }}
         {% endif %}
-        {% set changed_rows %}
-            {{ change_log(parent.node) }} where _version in (
-                {%- for version in history[history.index(read_versions[name]) + 1:] -%}
-                    '{{ version.split(':')[0] }}'{{ ', ' if not loop.last }}
-                {%- endfor -%}
-            )
-        {% endset %}
+        {% set versions = history[history.index(read_versions[name]) + 1:] | map('truncate', 36, true, '', 0) %}
+        {% set changed_rows = machinery.change_log(parent.node) ~ ' where _version in (' ~ machinery.sql_literals(versions) ~ ')' %}
         {% for scope in scopes %}
             {% do key_queries.append('select ' ~ scope.by ~ ' as key from ' ~ changed_rows) %}
         {% endfor %}
@@ -43,7 +36,6 @@
     {{ return({'key_queries': key_queries}) }}
 {% endmacro %}
 
-
 {#
     A source has no log. A model on one keeps a row for each of its rows, so the batches to read
     are those whose counts differ. Unlike a watermark, that finds an insert that commits late.
@@ -56,20 +48,18 @@
     where landed.n != ifNull(taken.n, 0)
 {% endmacro %}
 
-
 {% macro create_change_log(target) %}
-    {% do run_statement(
-        'create or replace table ' ~ change_log(model) ~ on_cluster() ~ ' engine = ' ~ merge_tree()
+    {% do machinery.run_statement(
+        'create or replace table ' ~ machinery.change_log(model) ~ machinery.on_cluster() ~ ' engine = ' ~ machinery.merge_tree()
         ~ ' partition by _version order by tuple() settings min_bytes_for_wide_part = 1000000000'
         ~ " empty as select *, toLowCardinality('') as _version from " ~ target
     ) %}
 {% endmacro %}
 
-
 {# Drops the partitions of all other versions: old ones, and those that never committed. #}
 {% macro trim_change_log(versions) %}
     {% set kept = versions | join(' ') %}
-    {% for (version,) in fetch_rows('select distinct _version from ' ~ change_log(model)) if version not in kept %}
-        {% do run_statement('alter table ' ~ change_log(model) ~ ' drop partition ' ~ sql_literal(version)) %}
+    {% for (version,) in machinery.fetch_rows('select distinct _version from ' ~ machinery.change_log(model)) if version not in kept %}
+        {% do machinery.run_statement('alter table ' ~ machinery.change_log(model) ~ ' drop partition ' ~ machinery.sql_literal(version)) %}
     {% endfor %}
 {% endmacro %}

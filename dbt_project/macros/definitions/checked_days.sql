@@ -11,8 +11,8 @@
     ),
 
     days as (
-        {% if is_partial_check() %}
-            select {{ check_date() }} as check_date, check_date < {{ reporting_date('now()') }} as is_complete
+        {% if machinery.is_partial_check() %}
+            select {{ machinery.check_date() }} as check_date, check_date < {{ reporting_date('now()') }} as is_complete
         {% else %}
             select assumeNotNull(max(day)) - days_back as check_date, days_back = 1 as is_complete
             from by_day

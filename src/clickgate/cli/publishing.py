@@ -1,0 +1,101 @@
+"""Commands that look at the draft, and choose what dm shows."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import Annotated
+
+import typer
+from rich.table import Table
+
+from clickgate import engine, project, warehouse
+from clickgate.common.terminal import printable, results, say
+from clickgate.pipeline import diff as draft
+from clickgate.pipeline import releases as history
+
+app = typer.Typer()
+
+
+def _print_table(
+    texts: Sequence[str], numbers: Sequence[str], rows: Iterable[Sequence[object]]
+) -> None:
+    table = Table(*texts, box=None, pad_edge=False)
+    for name in numbers:
+        table.add_column(name, justify="right")
+    for row in rows:
+        table.add_row(*map(printable, row))
+    # Wide enough that no cell is cut, whatever the terminal.
+    results.width = 1000
+    results.print(table)
+
+
+def _change(old: Decimal | int | None, new: Decimal | int | None) -> list[str]:
+    def plain(number: Decimal | int | None, sign: str = "") -> str:
+        return "none" if number is None else f"{Decimal(number).normalize():{sign},f}"
+
+    return [plain(old), plain(new), plain((new or 0) - (old or 0), "+") if old != new else ""]
+
+
+@app.command()
+def diff() -> None:
+    """Compare the draft with the published marts: rows, and headline figures per day and channel."""
+    client = warehouse.connect()
+    project.require_drafts("diff")
+    change = ("published", "draft", "change")
+    counts = draft.row_counts(client)
+    _print_table(["mart"], change, ([name, *_change(old, new)] for name, old, new in counts))
+    results.print()
+    figures = draft.changed_figures(client)
+    if not figures:
+        results.print(f"No headline figure {'is published yet' if figures is None else 'differs'}.")
+        return
+    _print_table(
+        ["day", "channel", "figure"],
+        change,
+        (
+            [day, channel or "(all)", name, *_change(*values)]
+            for day, channel, name, *values in figures
+        ),
+    )
+
+
+@app.command()
+def publish() -> None:
+    """Publish the draft, if it has passed every gate. After a rollback, builds then publish again."""
+    server = engine.server()
+    history.publish(server, warehouse.connect(server))
+    say("The marts are up to date.", "green")
+
+
+@app.command()
+def releases() -> None:
+    """List the releases that `rollback` can go to, and mark the published one."""
+    client = warehouse.connect()
+    _print_table(
+        ["release", "made at (UTC)", "state", "changed by"],
+        ["figures restated"],
+        (
+            [
+                release.id,
+                f"{release.published_at:%Y-%m-%d %H:%M:%S}",
+                "published" if release.is_current else "kept",
+                release.cause,
+                f"{release.restated_figures:,}",
+            ]
+            for release in history.recent(client)
+        ),
+    )
+    if history.is_held(client):
+        say(str(history.describe_current(client)), "yellow")
+
+
+@app.command()
+def rollback(
+    to: Annotated[
+        int | None,
+        typer.Option(metavar="ID", help="Default: the release before the published one."),
+    ] = None,
+) -> None:
+    """Show an earlier release in dm. Builds then publish nothing until `clickgate publish`."""
+    server = engine.server()
+    release_id = history.roll_back(server, warehouse.connect(server), to)
+    say(f"Rolled back to release {release_id}. Builds publish nothing until `clickgate publish`.")

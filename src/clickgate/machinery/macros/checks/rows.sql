@@ -1,0 +1,56 @@
+{#
+    Which rows a check looks at. In a build, that is whole tables or their unpublished rows.
+    `clickgate dq run` narrows it to a date and filters, and such a run never opens the gate.
+#}
+{% macro asked_for() %}{{ return(fromjson(env_var('CLICKGATE_CHECK', '') or '{}') if execute else {}) }}{% endmacro %}
+
+{% macro is_partial_check() %}{{ return(machinery.asked_for() != {}) }}{% endmacro %}
+
+{% macro check_date() %}{{ 'toDate(' ~ machinery.sql_literal(machinery.asked_for().date) ~ ')' if machinery.is_partial_check() else reporting_date('now()') }}{% endmacro %}
+
+{# dbt calls this for the `model` of each generic test. #}
+{% macro clickhouse__get_where_subquery(relation) %}
+    {% if not machinery.is_partial_check() %}{{ return(dbt.default__get_where_subquery(relation)) }}{% endif %}
+    {% set conditions, columns = [config.get('where') or 'true'], machinery.columns_of(relation) %}
+    {% set dated_by = ['event_ts', 'started_at', 'landed_at'] | select('in', columns) | first %}
+    {% do conditions.append(reporting_date(dated_by) ~ ' = ' ~ machinery.check_date()) if dated_by and not machinery.option('reads_all_dates') %}
+    {# The values come as hex, so that neither Jinja nor SQL ever reads them as code. #}
+    {% for column, values in machinery.asked_for().filters.items() if column in columns %}
+        {% do conditions.append('lower(hex(toString(`' ~ column ~ '`))) in (' ~ machinery.sql_literals(values) ~ ')') %}
+    {% endfor %}
+    {{ return('(select * from ' ~ relation ~ ' where (' ~ conditions | join(') and (') ~ '))') }}
+{% endmacro %}
+
+{# With `until_settled`, a streamed batch stays under judgement until its grace period is over. #}
+{% macro is_unpublished(landed_at, stream, until_settled=false) -%}
+    {%- if machinery.is_partial_check() %}true{% else %}{{ landed_at }} not in (
+        select landed_at from {{ machinery.production_database('dq') }}.published_batches
+        where stream = '{{ stream }}' {{ 'and is_settled' if until_settled }}
+    ){% endif -%}
+{%- endmacro %}
+
+{% macro is_accepted(row_key, check_name) -%}
+    {{ row_key }} in (select row_key from {{ machinery.production_database('dq') }}.accepted_rows where check_name = {{ machinery.sql_literal(check_name) }})
+{%- endmacro %}
+
+{# dbt's `unique` and `relationships`, on the keys that changed since they last passed. #}
+{% test incremental_unique(model, column_name) %}
+    {{ machinery.on_changed_keys(dbt.default__test_unique(model if model is string else machinery.scoped(model, column_name), column_name)) }}
+{% endtest %}
+
+{% test incremental_relationships(model, column_name, to, field) %}
+    {{ machinery.on_changed_keys(
+        'select ' ~ column_name ~ ' as from_field from ' ~ (model if model is string else machinery.scoped(model, column_name))
+        ~ ' where from_field is not null and from_field not in (select ' ~ field ~ ' from ' ~ (to if model is string else machinery.scoped(to, field)) ~ ')'
+    ) }}
+{% endtest %}
+
+{% macro on_changed_keys(query) %}
+    {% set last = graph.get('last_results', {}).get(model.unique_id, {}) if execute else {} %}
+    {% if last.status != 'pass' or model.config.warn_if != '!= 0' or not machinery.find_scopes(query) %}{{ return(query) }}{% endif %}
+    {% set read = machinery.read_nodes(model) %}
+    {% set parents = machinery.inspect_tables(read.values()) %}
+    {% set changes = machinery.find_changes(query, parents, last.inputs) %}
+    {% if changes.reason or read | reject('in', parents) | first or read | reject('in', query) | first %}{{ return(query) }}{% endif %}
+    {{ return(machinery.apply_scopes(query, ['in (' ~ changes.key_queries | join(' union all ') ~ ')' if changes.key_queries else 'is null and false'])) }}
+{% endmacro %}

@@ -1,0 +1,97 @@
+{#
+    A table that always equals its select, at the cost of what changed. docs/architecture.md has
+    the design. Every write goes to a scratch table, which one exchange then makes the real one.
+
+    rebuild_by       the expression that groups rows which are rebuilt together
+    is_separable     its author vouches that a key's rows come from that key's rows of the parents alone
+    is_volatile      the select reads what dbt does not know of: run it whole on every build
+    keeps_inserts    rows inserted by hand stay until a full refresh
+    stream           it has a row for each STG line of this stream, and mends itself by their counts
+#}
+{% materialization exact_incremental, adapter='clickhouse' %}
+    {% set stock_configs = ['ttl', 'settings', 'query_settings', 'primary_key', 'indexes', 'projections', 'sql_header'] %}
+    {% if config.get('contract').enforced or model.config.items() | selectattr(0, 'in', stock_configs) | selectattr(1) | first
+        or config.get('engine', machinery.merge_tree()) | replace('()', '') not in ('MergeTree', machinery.merge_tree()) %}
+        {% do machinery.refuse_to_lose_history('as a plain table') if machinery.option('stream') %}
+        {{ return(materialization_table_clickhouse()) }}
+    {% endif %}
+    {% set target = this.incorporate(type='table') %}
+    {{ run_hooks(pre_hooks, inside_transaction=false) }}{{ run_hooks(pre_hooks) }}
+
+    {# A model that only names `release` waits for the gates, and reads nothing of it. #}
+    {% set read = dict(machinery.read_nodes(model).items() | rejectattr('1.name', 'eq', 'release')) %}
+    {% set parents = machinery.inspect_tables(read.values() | list + [model]) %}
+    {% set own = parents.pop(model.relation_name, none) %}
+    {% set state = {
+        'definition': local_md5(tojson([sql, machinery.option('rebuild_by'), config.get('order_by'), config.get('partition_by')])),
+        'docs': local_md5(tojson([model.description, model.columns])),
+        'read_versions': machinery.versions_of(parents),
+    } %}
+    {% set is_known = own and own.state.definition == state.definition %}
+    {% do state.update({'mixes_keys': true}) if machinery.may_mix_keys() or is_known and own.state.mixes_keys %}
+    {% set plan = machinery.plan_build(target, own, read, parents, state) %}
+
+    {% if plan.reason %}
+        {% do machinery.refuse_to_lose_history(plan.reason) if machinery.option('stream') and (should_full_refresh() or not own) %}
+        {% do machinery.rebuild_table(target, parents, state, own is not none) %}
+    {% elif own.state.docs != state.docs %}
+        {% do machinery.write_comments(target) %}
+    {% endif %}
+    {% set outcome = 'rebuilt: ' ~ plan.reason if plan.reason else machinery.update_table(target, own, state, plan.key_queries) %}
+
+    {% do apply_grants(target, config.get('grants'), should_revoke=true) %}
+    {{ run_hooks(post_hooks) }}{{ run_hooks(post_hooks, inside_transaction=false) }}
+    {% do store_raw_result('main', message=outcome, code='OK', rows_affected=none) %}
+    {{ return({'relations': [target]}) }}
+{% endmaterialization %}
+
+{% macro option(name) %}{{ return((model.config.meta or {}).get(name, model.config.get(name))) }}{% endmacro %}
+
+{# `reason` to rebuild it whole, or `key_queries`, of which none means every key. #}
+{% macro plan_build(target, own, read, parents, state) %}
+    {% if should_full_refresh() %}
+        {{ return({'reason': 'full refresh'}) }}
+    {% elif not own or not own.state %}
+        {{ return({'reason': 'first build'}) }}
+    {% elif own.state.definition != state.definition %}
+        {{ return({'reason': 'its definition has changed'}) }}
+    {% elif machinery.option('stream') %}
+        {% set batches = machinery.unread_batches(machinery.find_scopes(sql)[0], target, machinery.option('rebuild_by')) %}
+        {% set plan = machinery.find_changes(sql, parents, own.state.read_versions) %}
+        {% do plan.key_queries.append(batches) if not plan.reason and machinery.fetch_rows(batches ~ ' limit 1') %}
+        {{ return(plan) }}
+    {% elif own.version != own.built_version and not machinery.option('keeps_inserts') %}
+        {{ return({'reason': 'it was changed by hand'}) }}
+    {% endif %}
+    {% set plan = {'key_queries': none} if machinery.option('is_volatile') or machinery.reads_more_than(parents) else machinery.find_changes(sql, parents, own.state.read_versions) %}
+    {% if not machinery.option('rebuild_by') and plan.key_queries != [] %}{{ return({'reason': plan.reason or 'it has no rebuild_by'}) }}{% endif %}
+    {{ return({'key_queries': none} if state.mixes_keys and plan.key_queries else plan) }}
+{% endmacro %}
+
+{% macro model_code() %}{{ return(modules.re.sub('(?m)^\s*--.*', '', sql).split() | join(' ')) }}{% endmacro %}
+
+{# The clock, chance, a dictionary, a source, a table function, or a table that is not a parent of this build. #}
+{% macro reads_more_than(parents) %}
+    {% set code = modules.re.sub(parents.keys() | list | join('|') | replace('.', '\.') or '$^', 'parent', machinery.model_code()) %}
+    {{ return(modules.re.search(
+        '(?i)\\b(now\w*|today|yesterday|curdate|utc_?timestamp|rand\w*|generate\w+|dict\w+|joinGet\w*) ?\(|\\bcurrent_(date|timestamp)'
+        ~ '|\\b(from|(?<!array )join) [\w`"]+[.(]', code
+    )) }}
+{% endmacro %}
+
+{# A join, a window, a subquery or a limit may carry one key's rows into another's. #}
+{% macro may_mix_keys() %}
+    {{ return(not machinery.option('is_separable') and modules.re.search(
+        '(?i)\\b((?<!array )join|over|limit|with fill|neighbor|running\w+)\\b|(?<!from )(?<!as )\( ?(select|with)\\b', machinery.model_code()
+    )) }}
+{% endmacro %}
+
+{# Whether a few keys' rows come out as `table` has them when they are computed on their own. #}
+{% macro keys_stand_alone(table, keys) %}
+    {% set key, digest = machinery.option('rebuild_by'), 'select (count(), sum(sipHash64(toString(tuple(*))))) from ' %}
+    {% set sample = machinery.fetch_rows('select min(' ~ key ~ '), max(' ~ key ~ '), (select min(key) from ' ~ keys ~ ') from ' ~ table)[0] %}
+    {% set in_sample = ['in (' ~ machinery.sql_literals(sample) ~ ')'] %}
+    {{ return(machinery.fetch_rows(
+        'select (' ~ digest ~ '(' ~ machinery.apply_scopes(sql, in_sample) ~ '\n)) = (' ~ digest ~ table ~ ' where ' ~ machinery.key_filter(key, in_sample) ~ ')'
+    )[0][0]) }}
+{% endmacro %}

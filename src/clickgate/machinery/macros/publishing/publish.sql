@@ -1,0 +1,114 @@
+{#
+    The one step that asks whether the checks passed. A release is a linked copy of each mart in
+    dm_releases, named after its version, so that releases share the marts that did not change.
+#}
+{% macro publish_after(results) %}
+    {% set mode, built = env_var('CLICKGATE_PUBLISH', '') | lower, results | map(attribute='node.unique_id') | list %}
+    {% set built_marts = machinery.marts() | selectattr('unique_id', 'in', built) | list %}
+    {% if mode == 'erasure' %}
+        {% do machinery.publish_correction(built_marts) %}
+    {% elif mode not in ('', 'true', 'yes', '1') or not (built_marts or flags.WHICH in ('build', 'retry')) %}
+        {% do log('Nothing is published by this command. `clickgate publish` publishes a draft that has passed.', info=true) %}
+    {% elif machinery.last_switch().action == 'rollback' %}
+        {% do print('Nothing is published: a release was rolled back. `clickgate publish` ends that.') %}
+    {% else %}
+        {% do machinery.publish_draft() %}
+    {% endif %}
+{% endmacro %}
+
+{% macro publish_draft() %}
+    {% set outcomes, checks = machinery.node_results(), machinery.gates() %}
+    {% set found = machinery.obstacles(checks + machinery.marts(), outcomes) %}
+    {% if found %}{{ return(print('Nothing is published: ' ~ found[:3] | join('; ') ~ '.')) }}{% endif %}
+    {% set release = machinery.make_release(machinery.marts(), outcomes, {}) %}
+    {% do machinery.switch_to(release, 'publish') %}
+    {% for mart in machinery.marts() if mart.config.grants %}
+        {% do apply_grants(machinery.table_in(machinery.layer_database('dm'), mart.alias), mart.config.grants, should_revoke=true) %}
+    {% endfor %}
+    {% set counts = graph.nodes.values() | selectattr('alias', 'eq', 'pending_release') | first %}
+    {% do machinery.run_statement(
+        'insert into ' ~ machinery.layer_database('dq') ~ '.release (run_id, versions, figures) select ' ~ machinery.sql_literals([machinery.run_id(), tojson(release.versions)])
+        ~ ', ' ~ ('(select figures from ' ~ counts.relation_name ~ " where run_id = '')" if counts else '[]')
+    ) %}
+    {% do machinery.publish_batches(outcomes.items() | selectattr(0, 'in', checks | map(attribute='unique_id') | list) | map(attribute='1.started_at') | min) %}
+    {% do machinery.expire_raw_lines() %}
+{% endmacro %}
+
+{# After an erasure under a red gate: only marts that were rebuilt as published, from what is published. #}
+{% macro publish_correction(built) %}
+    {% set outcomes, last = machinery.node_results(), machinery.last_switch() %}
+    {% set built_ids = built | map(attribute='unique_id') | list %}
+    {% for mart in built %}
+        {% if not last or outcomes[mart.unique_id].status not in ('success', 'unchecked')
+            or machinery.definitions_of([mart]).get(mart.unique_id) != last.release.definitions.get(mart.unique_id) %}{{ return(none) }}{% endif %}
+        {% for parent in machinery.read_nodes(mart).values() if parent.unique_id not in built_ids %}
+            {% set now, then = machinery.inspect_tables([parent]).get(parent.relation_name, {}), last.release.versions.get(parent.unique_id) %}
+            {% if not then or (now.built_version or outcomes[parent.unique_id].version).split(':')[0] != then.split(':')[0] %}{{ return(none) }}{% endif %}
+        {% endfor %}
+    {% endfor %}
+    {% set marts_now = machinery.make_release(built, outcomes, last.release.marts).marts %}
+    {% do machinery.switch_to(dict(last.release, marts=marts_now), 'erasure') %}
+{% endmacro %}
+
+{# What changes a figure without new data. #}
+{% macro definitions_of(nodes) %}
+    {% set found = {} %}
+    {% for table in machinery.inspect_tables(nodes).values() %}
+        {% set is_content = table.node.resource_type == 'seed' or table.node.config.meta.get('is_definition') %}
+        {% do found.update({table.node.unique_id: machinery.content_hash(table.node) if is_content else table.state.definition or table.node.checksum.checksum}) %}
+    {% endfor %}
+    {{ return(found) }}
+{% endmacro %}
+
+{% macro make_release(nodes, outcomes, copies) %}
+    {% set kept, upstream, copies = machinery.layer_database('dm_releases'), machinery.lineage(nodes, {}), dict(copies) %}
+    {% set present = machinery.tables_in(kept) %}
+    {% do adapter.create_schema(machinery.table_in(kept, '')) if not present %}
+    {% for mart in nodes %}
+        {% set name = mart.alias ~ '_' ~ local_md5(tojson([outcomes[mart.unique_id].version, mart.description, mart.columns]))[:12] %}
+        {% do copies.update({mart.alias: name}) %}
+        {# A view on anything but marts would show what no gate has passed. #}
+        {% set may_stay_view = machinery.read_nodes(mart) and not machinery.read_nodes(mart).values() | rejectattr('schema', 'eq', mart.schema) | first %}
+        {% if name not in present %}
+            {# Under its name only once it is whole. #}
+            {% do machinery.copy_mart(machinery.table_in(mart.schema, mart.alias), machinery.scratch_table(name), may_stay_view) %}
+            {% do machinery.run_statement('rename table ' ~ machinery.scratch_table(name) ~ ' to ' ~ machinery.table_in(kept, name) ~ machinery.on_cluster()) %}
+        {% endif %}
+    {% endfor %}
+    {% set versions = {} %}
+    {% for id in upstream if id in outcomes %}{% do versions.update({id: outcomes[id].version}) %}{% endfor %}
+    {% set streams = machinery.inspect_tables(upstream.values() | selectattr('config.meta.stream')) %}
+    {{ return({
+        'marts': copies, 'versions': versions, 'definitions': machinery.definitions_of(upstream.values()), 'lines': streams.values() | sum('rows'),
+    }) }}
+{% endmacro %}
+
+{% macro tables_in(database) %}
+    {{ return(machinery.fetch_rows('select name from system.tables where database = ' ~ machinery.sql_literal(database)) | map('first') | list) }}
+{% endmacro %}
+
+{# A copy never merges, which would end the sharing of its files. #}
+{% macro copy_mart(original, copy, may_stay_view) %}
+    {% set engine, statement = machinery.fetch_rows(
+        'select engine, create_table_query from system.tables where (database, name) = (' ~ machinery.sql_literals([original.schema, original.identifier]) ~ ')'
+    )[0] %}
+    {% if engine.endswith('MergeTree') %}
+        {% do machinery.link_table(original, copy, 'min_parts_to_merge_at_once = 1000') %}
+        {% do machinery.wait_for_replicas(copy) if engine.startswith('Replicated') %}
+    {% elif engine == 'View' and may_stay_view %}
+        {% set body = modules.re.sub('^CREATE VIEW (`[^`]*`|[^ `])+', '', statement) %}
+        {% do machinery.run_statement('create or replace view ' ~ copy ~ machinery.on_cluster() ~ modules.re.sub('\\b' ~ machinery.draft_database() ~ '(?=`?\\.)', machinery.layer_database('dm'), body)) %}
+    {% else %}
+        {% do machinery.store_query(copy, 'select * from ' ~ original) %}
+    {% endif %}
+{% endmacro %}
+
+{# For `dbt run-operation`, which runs no hooks. With no argument it only mends. #}
+{% macro switch_marts(publish=false, roll_back_to=none) %}
+    {% do machinery.acquire_lock() %}
+    {% do machinery.mend_switch() %}
+    {% do machinery.publish_draft() if publish %}
+    {% do machinery.switch_to(machinery.last_switch(roll_back_to).release, 'rollback', roll_back_to) if roll_back_to %}
+    {% do machinery.drop_scratch_tables() %}
+    {% do machinery.record_run('green' if publish else 'done', 'publish' if publish else 'rollback' if roll_back_to else 'mend') %}
+{% endmacro %}

@@ -1,0 +1,95 @@
+"""What has been published, and the way forth and back. The switch itself is dbt's: machinery/."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+
+from clickhouse_connect.driver import Client
+
+from clickgate import project
+from clickgate.common.errors import GateRed, Refused
+from clickgate.common.settings import Server, database
+from clickgate.project.dbt_runner import run_macro
+
+
+@dataclass(frozen=True)
+class Release:
+    id: int
+    published_at: datetime
+    # What set it apart from the release before: data, a definition, or an erasure.
+    cause: str
+    restated_figures: int
+    is_current: bool
+    is_kept: bool
+
+
+def confirmations(client: Client) -> int:
+    """How many runs have left dm up to date, whether or not that changed it."""
+    return int(str(client.command(f"select count() from {database('dq')}.release")))
+
+
+def _last_switch(client: Client) -> tuple[int, str]:
+    rows = client.query(
+        f"select release_id, action from {database('dq')}.publications order by number desc limit 1"
+    ).result_rows
+    return (rows[0][0], rows[0][1]) if rows else (0, "")
+
+
+def newest_id(client: Client) -> int:
+    return int(str(client.command(f"select max(release_id) from {database('dq')}.publications")))
+
+
+def is_held(client: Client) -> bool:
+    return _last_switch(client)[1] == "rollback"
+
+
+def describe_current(client: Client) -> str | None:
+    release_id, action = _last_switch(client)
+    held = ", by a rollback. Builds publish nothing until `clickgate publish`."
+    return f"Published: release {release_id}{held * (action == 'rollback')}" if action else None
+
+
+def recent(client: Client) -> list[Release]:
+    """Newest first."""
+    dq, current = database("dq"), _last_switch(client)[0]
+    kept = "select name from system.tables where database = {kept:String}"
+    copies = {name for (name,) in client.query(kept, {"kept": database("dm_releases")}).result_rows}
+    rows = client.query(
+        f"""
+        select release_id, published_at, contents, restated
+        from (select * from {dq}.publications final where action != 'rollback') as made
+        left join (
+            select publication as number, count() as restated from {dq}.restatements group by number
+        ) as counted using (number)
+        order by release_id desc limit 1000
+        """
+    ).result_rows
+    found = []
+    for id_, at, contents, restated in rows:
+        release = json.loads(contents)
+        is_kept = set(release["marts"].values()) <= copies
+        found.append(Release(id_, at, release["cause"], restated or 0, id_ == current, is_kept))
+    return [release for release in found if release.is_kept or release.is_current]
+
+
+def publish(server: Server, client: Client) -> None:
+    project.require_drafts("publish")
+    before = confirmations(client)
+    run_macro(server, "switch_marts", publish=True)
+    if confirmations(client) == before:
+        raise GateRed("The draft has not passed every gate. Run `clickgate build`.")
+
+
+def roll_back(server: Server, client: Client, release_id: int | None) -> int:
+    """By default to the release before the published one."""
+    project.require_drafts("rollback")
+    kept = [release.id for release in recent(client) if release.is_kept]
+    if release_id is None:
+        release_id = next((id_ for id_ in kept if id_ < _last_switch(client)[0]), None)
+    if release_id is None or release_id not in kept:
+        wanted = (
+            f"Release {release_id} is not" if release_id is not None else "No earlier release is"
+        )
+        raise Refused(f"{wanted} kept. Kept: {', '.join(map(str, kept)) or 'none'}.")
+    run_macro(server, "switch_marts", roll_back_to=release_id)
+    return release_id
