@@ -24,6 +24,8 @@ x-airflow: &airflow
     - airflow:/opt/airflow
     - ./dags:/project/dags:ro
     - ./dbt_project:/project/dbt_project:ro
+    # dbt_project/dbt_packages/machinery points here.
+    - ./src/clickgate/machinery:/project/src/clickgate/machinery:ro
     - ./profiles:/project/profiles:ro
     - ./seeds:/project/seeds:ro
   restart: unless-stopped

@@ -10,8 +10,9 @@ import pytest
 
 from tests.support.airflow import Webhook, running_airflow, wait_for
 from tests.support.kafka import REAL_BROKER, kafka_topics
-from tests.support.lines import INSERT_ORPHAN, ORPHAN_CLICK
+from tests.support.lines import INSERT_ORPHAN, ORPHAN_CLICK, Batch
 from tests.support.oracle import assert_marts_are_right
+from tests.support.own_models import STOCK_MODELS, add_files, assert_stock_models_are_right
 from tests.support.warehouse import ROOT
 
 GATE = "gate.orphan_events"
@@ -31,7 +32,17 @@ def kafka():
 
 
 @pytest.fixture(scope="module")
-def airflow(module_warehouse, webhook, kafka, tmp_path_factory, airflow_database):
+def shop(module_warehouse, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("airflow") / "shop"
+    module_warehouse.run("init", folder)
+    module_warehouse.environment["CLICKGATE_PROJECT"] = str(folder)
+    add_files(folder, STOCK_MODELS)
+    yield folder
+    del module_warehouse.environment["CLICKGATE_PROJECT"]
+
+
+@pytest.fixture(scope="module")
+def airflow(module_warehouse, shop, webhook, kafka, tmp_path_factory, airflow_database):
     dags = tmp_path_factory.mktemp("dags")
     for file in [*(ROOT / "dags").glob("*.py"), Path(__file__).parent / "dags" / "operators.py"]:
         shutil.copy(file, dags)
@@ -72,6 +83,7 @@ def test_the_sample_world_goes_green(airflow, module_warehouse, webhook, tmp_pat
     warehouse.run("generate", tmp_path, "--events", 50_000, "--days", 8)
     warehouse.run("generate", tmp_path, "--next-day")
     assert_marts_are_right(warehouse, [tmp_path])
+    assert_stock_models_are_right(warehouse, [50_000, warehouse.count("dm.events")])
     assert (published(airflow), webhook.take()) == (2, [])
     checks = "select count() from dq.check_results group by run_id, check_name, check_date"
     assert set(warehouse.rows(checks)) == {(1,)}
@@ -93,8 +105,8 @@ def test_an_orphan_fails_the_gate_alone_and_a_full_refresh_recovers(
 
     states = airflow.states(red)
     assert airflow.call(red)["state"] == "failed"
-    assert [task for task, state in states.items() if state == "failed"] == [GATE]
-    assert {states[mart] for mart in before} == {"upstream_failed"}
+    assert {task for task, state in states.items() if state == "failed"} == {"dbt_build", GATE}
+    assert {states[task] for task in [*before, "publish"]} == {"upstream_failed"}
     assert ORPHAN_CLICK in airflow.log(red, GATE) and "dq accept" in airflow.log(red, GATE)
     (alert,) = webhook.take()
     for told in (
@@ -106,12 +118,10 @@ def test_an_orphan_fails_the_gate_alone_and_a_full_refresh_recovers(
         assert told in alert
 
     # In the earlier, green run, nothing in the graph holds a cleared task back.
-    airflow.clear(f"dags/etl_pipeline/dagRuns/{green}", ["dm.sessions", "dm.dq_summary"])
-    assert "up to date" in airflow.log(f"dags/etl_pipeline/dagRuns/{green}", "dm.sessions")
-    airflow.clear(f"dags/etl_pipeline/dagRuns/{green}", ["dm.dbt_build"])
-    assert "orphan_events is red" in airflow.log(
-        f"dags/etl_pipeline/dagRuns/{green}", "dm.dbt_build"
-    )
+    earlier = f"dags/etl_pipeline/dagRuns/{green}"
+    airflow.clear(earlier, ["dm.own_incremental"])
+    assert "orphan_events is red" in airflow.log(earlier, "dm.own_incremental")
+    assert warehouse.count("dm_draft.own_incremental") == warehouse.count("dm.events") + 1
     assert (warehouse.snapshot("dm"), published(airflow)) == (before, 2)
 
     webhook.status = 500
@@ -164,10 +174,14 @@ def test_the_monitor_speaks_only_when_something_changes(airflow, webhook):
     assert webhook.take() == []
 
 
-def test_kafka_load(airflow, module_warehouse, kafka):
+def test_kafka_load(airflow, module_warehouse, kafka, tmp_path):
+    history = [50_000, module_warehouse.count("dm.events")]
+    (tmp_path / "clickgate-sample").mkdir()
+    module_warehouse.run("load", Batch().visit("new").write(tmp_path / "clickgate-sample"))
     streamed = f"stg.geo_raw where origin = '{kafka.topics['geo']}'"
     airflow.assert_green(airflow.trigger("kafka_load"))
     assert module_warehouse.count(streamed) == 50
+    assert_stock_models_are_right(module_warehouse, [*history, history[-1] + 1])
 
     # The built-in cluster cannot delete a topic.
     if REAL_BROKER:

@@ -25,7 +25,7 @@ dags = {
         "tasks": {
             task.task_id: {
                 "type": task.task_type,
-                "nodes": getattr(task, "node_names", []),
+                "node": getattr(task, "node_name", None),
                 "upstream": sorted(task.get_flat_relative_ids(upstream=True)),
                 "retries": task.retries,
                 "backoff": bool(task.retry_exponential_backoff),
@@ -49,7 +49,7 @@ def parses(tmp_path_factory):
     """Two parses of a project to which a user has added a mart, and its manifest's nodes."""
     folder = tmp_path_factory.mktemp("dags")
     for name in ("dbt_project", "profiles"):
-        shutil.copytree(ROOT / name, folder / name)
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("dbt_packages"))
     (folder / "dbt_project/models/dm/added.sql").write_text(
         "select count() as n from {{ ref('users') }}"
     )
@@ -77,30 +77,28 @@ def test_an_unchanged_project_is_parsed_with_no_process_and_no_connection(parses
     assert [effect for effect in second["effects"] if "dbt" in effect or "connect" in effect] == []
 
 
-def test_each_node_runs_once_and_each_model_has_its_task(parses, tasks):
-    def names(*kinds):
-        return Counter(node["name"] for node in parses[2] if node["resource_type"] in kinds)
-
-    def run_by(*types):
-        return Counter(
-            name for task in tasks.values() if task["type"] in types for name in task["nodes"]
-        )
-
-    assert run_by("BuildLayer", "Checks") == names("model", "seed", "test")
-    assert run_by("Model") == names("model", "seed")
+def is_gate(node):
+    return node["config"].get("severity", "").lower() == "error"
 
 
-def test_each_gate_is_upstream_of_each_mart(parses, tasks):
-    gates = {n["name"] for n in parses[2] if n["config"].get("severity", "").lower() == "error"}
-    marts = {n["name"] for n in parses[2] if n["schema"] == "dm"}
-    gate_tasks = {name for name, task in tasks.items() if gates & set(task["nodes"])}
-    mart_tasks = {name for name, task in tasks.items() if marts & set(task["nodes"])}
+def test_each_model_and_each_error_test_has_its_task(parses, tasks):
+    shown = Counter(task["node"] for task in tasks.values() if task["node"])
 
-    assert tasks["gate.orphan_events"]["nodes"] == ["orphan_events"] and "dm.added" in mart_tasks
-    for mart in mart_tasks:
-        assert gate_tasks <= set(tasks[mart]["upstream"])
+    assert shown == Counter(
+        n["name"] for n in parses[2] if n["resource_type"] in ("model", "seed") or is_gate(n)
+    )
+    assert tasks["dbt_build"]["type"] == "DbtBuildLocalOperator"
+
+
+def test_the_graph_leads_through_the_gates_to_publish(parses, tasks):
+    marts = {name for name in tasks if name.startswith("dm.")}
+    gates = {name for name in tasks if name.startswith("gate.")}
+
+    assert "gate.orphan_events" in gates and "dm.added" in marts
+    for mart in marts:
+        assert gates <= set(tasks[mart]["upstream"])
     assert {name for name, task in tasks.items() if task["outlets"]} == {"publish"}
-    assert mart_tasks | {"validate"} <= set(tasks["publish"]["upstream"])
+    assert marts | {"dm_quality.marts_agree"} <= set(tasks["publish"]["upstream"])
 
 
 def test_production_habits(parses, tasks):
@@ -108,7 +106,9 @@ def test_production_habits(parses, tasks):
         assert dag["habits"] == [False, 1, True], name
         for task_id, task in dag["tasks"].items():
             only_waits_or_tells = task["type"] in ("Alert", "TriggerDagRunOperator")
-            is_check = task["type"] in ("Checks", "DQRunner") or task_id == "validate"
+            is_check = task["type"] == "DQRunner" or task_id.startswith(
+                ("gate.", "dm_quality.", "publish")
+            )
             assert task["timeout"] and task["backoff"], task_id
             assert (task["retries"] == 0) == (is_check or only_waits_or_tells), task_id
             assert (task["pool"] == "clickhouse") != only_waits_or_tells, task_id

@@ -73,8 +73,8 @@ def test_a_build_killed_anywhere_is_repaired_by_the_next(own_engine, tmp_path):
         warehouse.run("load", world)
         interrupt(r"browser_line_draft` attach partition", "build", kill_engine=True)
         interrupt(r"truncate table \S+goals", "build")
-        interrupt(r"create or replace table \S+orphan_events", "build")
-        interrupt(r"insert into \S+release", "build")
+        interrupt(r"create table \S+orphan_events", "build")
+        interrupt(r"create or replace view \S+pending_release", "build")
         interrupt(r"exchange tables \S+events_draft", "dbt", "run", "--select", "events")
         for write in WRITES:
             interrupt(write, "dbt", "run", "--select", "sessions")
@@ -134,7 +134,7 @@ def test_a_build_that_was_paused_past_its_lock_writes_no_more(warehouse, tmp_pat
         stopped = paused.communicate()[1]
 
     status, (tables, sent) = told
-    assert "Last run: dbt build, dead" in status and "Some marts may be newer" in status
+    assert "Last run: dbt build, dead" in status and "Did not finish" in status
     assert paused.returncode == 3 and "another has taken the build lock" in stopped
     writes = [text for text in wire.statements[sent:] if re.search(r"\*/\s*(?!select)\w", text)]
     assert [text for text in writes if "dq.runs" not in text] == []

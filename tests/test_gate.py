@@ -17,16 +17,15 @@ def test_an_inserted_orphan_holds_every_mart_until_a_full_refresh(warehouse, tmp
     assert "RED orphan_events: 1 failing row;" in red.stdout and ORPHAN_CLICK in red.stdout
     assert warehouse.snapshot("dm") == before
 
-    warehouse.run("dbt", "run", "--select", "event_enriched")
-    alone = warehouse.run("dbt", "run", "--select", "path:models/dm", "--full-refresh", code=1)
-    assert "have not passed the gate" in alone.stdout
-    assert "orphan_events is red" in warehouse.run("dbt", "run", "-s", "release+", code=1).stdout
-    assert warehouse.snapshot("dm") == before
+    assert warehouse.count("dm_draft.events") == 1
 
-    # The gates turn green, while the table after them still has the orphan.
+    assert "orphan_events is red" in warehouse.run("dbt", "run", "-s", "event_enriched+").stdout
+    assert (warehouse.count("dm_draft.events"), warehouse.snapshot("dm")) == (3, before)
+
+    # The gates turn green, while the tables after them still have the orphan.
     warehouse.run("dbt", "build", "-s", "event", "--full-refresh", "--exclude", "test_type:unit")
-    stale = warehouse.run("dbt", "run", "-s", "release+", code=1)
-    assert "is behind the tables that it reads" in stale.stdout
+    stale = warehouse.run("dbt", "build", "-s", "release+", "--exclude", "test_type:unit")
+    assert "Nothing is published" in stale.stdout
     assert warehouse.snapshot("dm") == before
 
     warehouse.run("build", "--full-refresh")
@@ -40,7 +39,7 @@ def test_an_orphan_from_files_is_red_until_its_click_comes(warehouse, tmp_path):
     assert warehouse.tables("dm") == []
 
     warehouse.run("load", Batch().geo("late click").write(tmp_path))
-    assert "has not checked the present data" in warehouse.run("dbt", "run", code=1).stdout
+    assert "Nothing is published" in warehouse.run("dbt", "run").stdout
     assert warehouse.tables("dm") == []
 
     warehouse.run("build")

@@ -89,7 +89,7 @@ def test_late_lines_and_corrections_reach_every_table(warehouse, tmp_path):
     assert len(sessions(warehouse, "missing")) == len(sessions(warehouse, "user midway")) == 1
     assert warehouse.count("dm.daily_kpi where date = '2025-03-01'") == 0
 
-    tables = "select name, uuid from system.tables where database in ('ods', 'dds', 'dm') and engine != 'View'"
+    tables = "select name, uuid from system.tables where database in ('ods', 'dds', 'dm')"
     before = warehouse.rows(tables)
     with Tripwire(warehouse.server) as wire:
         warehouse.run("build", **wire.environment)
@@ -134,6 +134,7 @@ def test_a_changed_definition_rebuilds_what_it_affects(warehouse, project_copy, 
     assert warehouse.value("select sessions from dm.totals") == 1
     assert warehouse.value(line_table) == parsed_once
 
+    # One mart, built by itself, is published as long as the rest is up to date.
     (models / "beside.sql").write_text("select * from {{ ref('event') }}")
-    refused = warehouse.run("dbt", "run", "--select", "beside", code=1, **own)
-    assert "beside is not behind the gate" in refused.stdout
+    warehouse.run("dbt", "run", "--select", "beside", **own)
+    assert warehouse.count("dm.beside") == 2

@@ -32,28 +32,20 @@ def leaks(nodes):
     def ancestors(key):
         return {found for parent in parents(key) for found in {parent} | ancestors(parent)}
 
-    marts = {k for k, n in nodes.items() if n["resource_type"] == "model" and n["schema"] == "dm"}
+    marts = {k for k, n in nodes.items() if n["schema"] == "dm_draft"}
     gates = {
         key
         for key, node in nodes.items()
-        if node["resource_type"] == "test" and node["config"]["severity"].lower() == "error"
+        if node["config"].get("severity", "").lower() == "error" and not marts & set(parents(key))
     }
     assert marts and any(nodes[gate]["name"] == "orphan_events" for gate in gates)
-    found = set()
-    for mart in marts:
-        # dbt skips only what descends from all that the failing test depends on.
-        upstream = ancestors(mart)
-        found |= {
-            (nodes[mart]["name"], nodes[g]["name"]) for g in gates if set(parents(g)) - upstream
-        }
-        is_view = nodes[mart]["config"]["materialized"] in (
-            "view",
-            "ephemeral",
-            "materialized_view",
-        )
-        if is_view and set(parents(mart)) - marts:
-            found.add((nodes[mart]["name"], "view"))
-    return found
+    # dbt skips only what descends from all that the failing test depends on.
+    return {
+        (nodes[mart]["name"], nodes[gate]["name"])
+        for mart in marts
+        for gate in gates
+        if set(parents(gate)) - ancestors(mart)
+    }
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +53,7 @@ def nodes(tmp_path_factory):
     return nodes_of(tmp_path_factory.mktemp("target"))
 
 
-def test_every_gate_blocks_every_mart(nodes):
+def test_every_gate_before_the_marts_keeps_them_from_being_built(nodes):
     assert leaks(nodes) == set()
 
 
@@ -74,21 +66,20 @@ def test_the_main_gate_is_a_relationships_test_that_stores_its_rows(nodes):
     )
 
 
-def test_a_leaking_mart_is_found(project_copy, tmp_path):
-    marts = project_copy / "dbt_project/models/dm"
-    (marts / "beside.sql").write_text("select * from {{ ref('event') }}")
-    (marts / "window.sql").write_text(
-        "-- depends_on: {{ ref('release') }}\n"
-        "{{ config(materialized='view') }} select * from {{ ref('event') }}"
-    )
-    found = leaks(nodes_of(tmp_path / "target", DBT_PROJECT_DIR=str(marts.parents[1])))
+def test_dbts_own_tests_and_materializations_are_not_replaced(tmp_path_factory, nodes):
+    manifest = next(tmp_path_factory.getbasetemp().glob("target*/manifest.json"))
+    macros = json.loads(manifest.read_text())["macros"].values()
+    ours = {m["name"] for m in macros if m["package_name"] in ("clickgate", "machinery")}
 
-    assert {("beside", "lines_add_up_geo"), ("window", "view")} <= found
+    assert {name for name in ours if name.startswith("materialization_")} == {
+        "materialization_exact_incremental_clickhouse"
+    }
+    assert not [name for name in ours if name.endswith(("test_unique", "test_relationships"))]
 
 
 def test_a_typo_in_the_gate_is_an_error(project_copy, tmp_path):
     event = project_copy / "dbt_project/models/dds/event.yml"
     event.write_text(event.read_text().replace("to: ref('click')", "to: ref('clik')"))
-    parsed = parse(tmp_path / "target", DBT_PROJECT_DIR=str(project_copy / "dbt_project"))
+    parsed = parse(tmp_path / "target", **project.project_environment(project_copy))
 
     assert parsed.returncode == 2 and "clik" in parsed.stdout

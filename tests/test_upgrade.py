@@ -3,7 +3,9 @@
 import io
 import json
 import os
+import shutil
 import subprocess
+import sys
 import tarfile
 from types import SimpleNamespace
 
@@ -19,6 +21,11 @@ RECORDS = ["acceptances", "accepted_rows", "erasures", "release", "check_results
 OWN_MART = """{{ config(meta={'rebuild_by': 'date'}) }}
 select date, entry_page, count() as sessions
 from {{ scoped(ref('sessions'), 'date') }} group by date, entry_page"""
+OWN_EDITS = {
+    "seeds/channel_rules.csv": ("10,Direct,", "10,Typed in,"),
+    "dbt_project/models/dm/daily_kpi.sql": ("as revenue\n", "as revenue,\n    42 as own_figure\n"),
+    "dbt_project/models/dm/sessions.sql": ("{{ config(", "-- Ours.\n{{ config("),
+}
 COLUMNS = """select database, table, groupArray((name, type)) from (
     select * from system.columns where database in ('stg', 'ods', 'dds', 'dm', 'seeds')
         or (database = 'dq' and table in {records:Array(String)})
@@ -94,6 +101,10 @@ def old(request, tmp_path_factory):
         assert str(folder / "release") in run("env", CLICKGATE_PROJECT="").stdout
         run("init", shop)
         (shop / "dbt_project/models/dm/entry_pages.sql").write_text(OWN_MART)
+        for name, (before, after) in OWN_EDITS.items():
+            text = (shop / name).read_text()
+            assert before in text, name
+            (shop / name).write_text(text.replace(before, after))
         warehouse.use_server(**released)
         land_long_ago(warehouse)
         streams = (
@@ -126,6 +137,16 @@ def totals(warehouse):
     return warehouse.rows(query)[0]
 
 
+def assert_edits_hold(warehouse):
+    assert warehouse.rows("select distinct own_figure from dm.daily_kpi") == [(42,)]
+    assert warehouse.rows("select distinct channel from dm.sessions") == [("Typed in",)]
+    assert warehouse.value("select sum(sessions) from dm.entry_pages") == totals(warehouse)[0]
+
+
+def files_of(project):
+    return {file: file.read_bytes() for file in project.rglob("*") if file.is_file()}
+
+
 def test_the_old_project_goes_on_under_todays_command(old):
     warehouse, own = old.warehouse, {"CLICKGATE_PROJECT": old.shop}
     assert totals(warehouse) == (3, 5, 2, 20)
@@ -139,15 +160,59 @@ def test_the_old_project_goes_on_under_todays_command(old):
     warehouse.run("build", **own)
 
     assert totals(warehouse) == (4, 7, 3, 40)
-    assert warehouse.value("select sum(sessions) from dm.entry_pages") == 4
+    assert_edits_hold(warehouse)
+    assert "clickgate upgrade" in warehouse.run("build", "--no-publish", code=2, **own).stderr
     assert_nothing_is_lost(old)
 
 
-def test_todays_project_takes_over_the_home_and_the_users_mart(old, project_copy):
-    warehouse, own = old.warehouse, {"CLICKGATE_PROJECT": project_copy}
-    (project_copy / "dbt_project/models/dm/entry_pages.sql").write_text(OWN_MART)
-    for parser in project_copy.glob("dbt_project/models/ods/*_line.sql"):
-        parser.write_text(f"-- Any change has it parse again.\n{parser.read_text()}")
+def test_the_old_dag_files_and_module_names_still_load(old):
+    modules = [
+        ".".join(file.relative_to(old.folder / "release/src").with_suffix("").parts)
+        for file in (old.folder / "release/src").rglob("[a-z]*.py")
+    ]
+    names = [f"import {name}" for name in modules if "plugins" not in name]
+    dags = [f"runpy.run_path({str(file)!r})" for file in old.shop.glob("dags/*.py")]
+    own = {"CLICKGATE_PROJECT": str(old.shop), "AIRFLOW_HOME": str(old.folder / "airflow")}
+
+    assert len(names) > 50 and len(dags) == 6
+    script = "\n".join(["import runpy", *names, *dags])
+    subprocess.run([sys.executable, "-c", script], env=old.warehouse.environment | own, check=True)
+
+
+def test_a_conflict_changes_nothing_until_it_is_resolved(old, tmp_path):
+    shop = shutil.copytree(old.shop, tmp_path / "shop", symlinks=True)
+    test = shop / "dbt_project/tests/marts_agree.sql"
+    test.write_text(test.read_text().replace("severity='warn'", "severity='ERROR'"))
+    lock = shop / "dbt_project/macros/runs/lock.sql"
+    lock.write_text(lock.read_text() + "{# mine #}")
+    (clash := shop / "dbt_project/models/dm/user_agent.sql").write_text("select 1 as one")
+    draft, before = test.with_suffix(".sql.merge"), files_of(shop)
+
+    assert "marts_agree.sql.merge" in old.warehouse.run("upgrade", shop, code=2).stderr
+    assert files_of(shop) == before | {draft: draft.read_bytes()}
+    draft.write_text("select 1 as one where false")
+    assert "user_agent" in old.warehouse.run("upgrade", shop, code=2).stderr
+    assert files_of(shop) == before | {draft: draft.read_bytes()}
+
+    clash.unlink()
+    assert "lock.sql: removed, WITH YOUR" in old.warehouse.run("upgrade", shop).stdout
+    assert test.read_text() == "select 1 as one where false" and not draft.exists()
+    assert next(shop.glob("before-upgrade/*/**/lock.sql")).read_bytes() == before[lock]
+
+
+def test_upgrade_keeps_the_users_changes_and_the_home(old, tmp_path):
+    warehouse, project_copy = old.warehouse, old.shop
+    own = {"CLICKGATE_PROJECT": project_copy}
+    told = warehouse.run("upgrade", **own).stdout
+    assert "sessions.sql: merged" in told and "daily_kpi.sql: kept as you have it" in told
+    assert "up to date" in warehouse.run("upgrade", **own).stdout
+    warehouse.run("init", tmp_path / "new")
+    differing = {
+        str(file.relative_to(tmp_path / "new"))
+        for file, content in files_of(tmp_path / "new").items()
+        if (project_copy / file.relative_to(tmp_path / "new")).read_bytes() != content
+    }
+    assert differing == {*OWN_EDITS, "dbt_project/dbt_project.yml", ".gitignore"}
     before = totals(warehouse)
 
     assert "`clickgate remap segment`" in warehouse.run("build", **own).stderr
@@ -155,7 +220,7 @@ def test_todays_project_takes_over_the_home_and_the_users_mart(old, project_copy
     assert totals(warehouse) == before
     expired = f"select site from dm.sessions where session_id = '{uid('expired')}'"
     assert warehouse.value(expired) == "shop.example"
-    assert warehouse.value("select sum(sessions) from dm.entry_pages") == before[0]
+    assert_edits_hold(warehouse)
     assert_nothing_is_lost(old)
 
     warehouse.run("load", Batch().geo("lost").write(old.folder), **own)

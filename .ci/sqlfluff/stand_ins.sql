@@ -5,4 +5,4 @@
 {% macro get_where_subquery(relation) %}{{ relation }}{% endmacro %}
 {% macro sql_literal(value) %}'{{ value }}'{% endmacro %}
 {% macro is_accepted(row_key, check_name) %}({{ row_key }} = ''){% endmacro %}
-{% macro is_in_grace_period(is_streamed, landed_at) %}({{ is_streamed }}){% endmacro %}
+{% macro restated_figures(figures) %}select * from {{ figures }}{% endmacro %}

@@ -4,5 +4,5 @@
 select
     concat(day, '/', figure, '/', old, '/', new) as row_key,
     concat(day, ': ', figure, ' goes from ', old, ' to ', new, '.') as message
-from ({{ machinery.restated_figures(ref('headline_figures')) }})
+from ({{ restated_figures(ref('headline_figures')) }})
 where was_complete and toFloat64(abs(new - old)) > {{ var('max_restatement') }} * toFloat64(abs(old_total))

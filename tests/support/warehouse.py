@@ -16,7 +16,7 @@ from clickgate.warehouse import schema
 from tests.support.forked import run_forked
 
 ROOT = Path(__file__).parents[2]
-LAYERS = ("stg", "ods", "dds", "dq", "dm", "meta", "seeds")
+LAYERS = ("stg", "ods", "dds", "dq", "dm", "dm_draft", "dm_releases", "meta", "seeds")
 # These hand the process over to another program.
 NOT_FORKED = ("airflow", "dashboard", "dbt")
 
@@ -125,7 +125,7 @@ class Warehouse:
         os.kill(self.engine_pid(), signal.SIGKILL)
 
     def reset(self):
-        for layer in ("kafka", *LAYERS):
+        for layer in ("kafka", *LAYERS, *(f"{layer}_dev" for layer in LAYERS)):
             self.client.command(f"drop database if exists {layer}")
         schema.ensure(self.client)
         return self

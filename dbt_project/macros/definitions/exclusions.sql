@@ -23,12 +23,11 @@
 {%- endmacro %}
 
 
-{# A mapping turns a tracker's id that is no UUID into its MD5. #}
 {% macro is_excluded_user(user_id, user_custom_id) -%}
     (
         {{ fits_any(user_custom_id, exclusions_of('user')) }}
         or {{ user_id }} in (
-            select arrayJoin([toUUIDOrNull(pattern), toUUID(UUIDNumToString(MD5(pattern)))])
+            select arrayJoin([toUUIDOrNull(pattern), toUUID({{ hashed_uuid('pattern') }})])
             from ({{ exclusions_of('user', "trimBoth(arrayJoin(splitByChar('|', pattern)))") }})
         )
     )

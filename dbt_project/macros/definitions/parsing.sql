@@ -5,13 +5,23 @@
 {% macro json_lines(raw_table, texts, labels) -%}
     select
         *,
-        -- The bytes of a byte order mark turn up in the middle of files that were joined.
-        trimLeft(raw, ' \t\r\n\xEF\xBB\xBF') as json,
+        {{ json_text('raw') }} as json,
         JSONExtract(json, 'Tuple(
             {%- for name in texts %}{{ name }} String, {% endfor -%}
             {%- for name in labels %}{{ name }} LowCardinality(String){{ ', ' if not loop.last }}{% endfor -%}
         )') as fields
     from {{ scoped(raw_table, 'landed_at') }}
+{%- endmacro %}
+
+
+{# The bytes of a byte order mark turn up in the middle of files that were joined. #}
+{% macro json_text(raw) -%}
+    trimLeft({{ raw }}, ' \t\r\n\xEF\xBB\xBF')
+{%- endmacro %}
+
+
+{% macro is_too_long(raw) -%}
+    length({{ raw }}) > 1048576
 {%- endmacro %}
 
 
@@ -27,13 +37,19 @@
 
 
 {# Printed back and compared, because toUUIDOrNull takes 36 characters of junk on some versions. #}
+{% macro is_uuid(text) -%}
+    (lower({{ text }}) = toString(toUUIDOrZero({{ text }})) or (length({{ text }}) = 32 and match({{ text }}, '^[0-9a-fA-F]+$')))
+{%- endmacro %}
+
+
 {% macro uuid_or_null(text) -%}
-    if(
-        lower({{ text }}) = toString(toUUIDOrZero({{ text }}))
-        or (length({{ text }}) = 32 and match({{ text }}, '^[0-9a-fA-F]+$')),
-        toUUIDOrZero({{ text }}),
-        null
-    )
+    if({{ is_uuid(text) }}, toUUIDOrZero({{ text }}), null)
+{%- endmacro %}
+
+
+{# The text of the UUID that a mapping makes of a tracker's id which is none. #}
+{% macro hashed_uuid(text) -%}
+    UUIDNumToString(MD5({{ text }}))
 {%- endmacro %}
 
 
@@ -47,19 +63,22 @@
 {%- endmacro %}
 
 
-{#
-    Only shapes with one reading go to the best-effort parser, which otherwise invents dates.
-    A new shape also belongs in _NAIVE_TIME (mapping/sql.py), or a mapping's zone misses it.
-#}
-{% macro instant_or_null(text) -%}
+{# The regex for the shapes of a time, without its offset, that have one reading. #}
+{% macro local_time_shapes() -%}
     {%- set time = '([01]?\\\\d|2[0-3]):[0-5]\\\\d(:([0-5]\\\\d|60)(\\\\.\\\\d+)?)?' -%}
     {%- set compact = '\\\\d{8}T([01]\\\\d|2[0-3])[0-5]\\\\d[0-5]\\\\d(\\\\.\\\\d+)?' -%}
     {%- set day = '(19|2\\\\d)\\\\d\\\\d-(0[1-9]|1[0-2])-(0[1-9]|[12]\\\\d|3[01])' -%}
     {%- set dotted_day = '(0?[1-9]|[12]\\\\d|3[01])\\\\.(0?[1-9]|1[0-2])\\\\.(19|2\\\\d)\\\\d\\\\d' -%}
     {%- set slashed_day = '(19|2\\\\d)\\\\d\\\\d/(0?[1-9]|1[0-2])/(0?[1-9]|[12]\\\\d|3[01])' -%}
+    (({{ day }}[ T]|({{ dotted_day }}|{{ slashed_day }}) ){{ time }}|{{ compact }})
+{%- endmacro %}
+
+
+{# Only those go to the best-effort parser, which otherwise invents dates. #}
+{% macro instant_or_null(text) -%}
     {%- set zone = '( ?(Z|UTC|[+-](0\\\\d|1[0-4])(:?[0-5]\\\\d)?))?' -%}
     multiIf(
-        match({{ text }}, '^(({{ day }}[ T]|({{ dotted_day }}|{{ slashed_day }}) ){{ time }}|{{ compact }}){{ zone }}$'),
+        match({{ text }}, '^{{ local_time_shapes() }}{{ zone }}$'),
         parseDateTime64BestEffortOrNull({{ text }}, 6, 'UTC'),
         match({{ text }}, '^\\d{1,16}(\\.\\d+)?$') and toFloat64OrZero({{ text }}) < 9e15,
         fromUnixTimestamp64Micro(toInt64(
@@ -81,7 +100,7 @@
 {# Why a line is rejected, or NULL. Only a line without its key gets a second look. #}
 {% macro line_error(key, key_text) -%}
     multiIf(
-        length(raw) > 1048576, 'line_too_long',
+        {{ is_too_long('raw') }}, 'line_too_long',
         not isValidUTF8(raw), 'invalid_utf8',
         {{ key }} is not null and startsWith(json, '{'), null,
         not isValidJSON(json), 'invalid_json',

@@ -33,6 +33,11 @@
 {%- endmacro %}
 
 
+{% macro path_in(url) -%}
+    '/' || extract({{ url }}, '^(?:[^/?#]*//)?[^/?#]*/?([^?#]*)')
+{%- endmacro %}
+
+
 {# A screen's name, else a #/route, else the path that the record states, else the one in its URL. #}
 {% macro path_as_sent(stated_path, url) -%}
     {%- set route = "nullIf(extract(fragment({}), '^!?(/[^?#]*)'), '')" -%}
@@ -42,7 +47,7 @@
         {{ route.format(url) }},
         {{ route.format(stated_path) }},
         if(startsWith({{ stated_path }}, '/'), {{ stated_path }}, null),
-        '/' || extract({{ address }}, '^(?:[^/?#]*//)?[^/?#]*/?([^?#]*)')
+        {{ path_in(address) }}
     )
 {%- endmacro %}
 

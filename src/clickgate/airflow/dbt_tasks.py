@@ -1,16 +1,14 @@
-"""Cosmos's operators, fitted to a project whose gate must hold and whose runs must be short.
+"""One task runs `dbt build`, with Cosmos's own operator. Each node's task then reports on it.
 
-A dbt process takes seconds to start, so one task builds a whole layer and each model's task reports
-on its model. A model's task runs dbt itself when that build did not make the model, or when the
-task is cleared.
+docs/airflow.md says why this is not Cosmos's LOCAL or WATCHER mode.
 """
 
-import uuid
-from collections.abc import Sequence
+import json
+from pathlib import Path
 from typing import Any
 
 from airflow.sdk import Context
-from airflow.sdk.exceptions import AirflowException, AirflowFailException
+from airflow.sdk.exceptions import AirflowException, AirflowFailException, AirflowSkipException
 from cosmos import InvocationMode, ProfileConfig
 from cosmos.operators.local import DbtBuildLocalOperator
 
@@ -18,119 +16,87 @@ from clickgate import project
 from clickgate.airflow import defaults
 from clickgate.airflow.manifest import local_folder
 from clickgate.common import settings
-from clickgate.dq.results import explain, latest_results, warning
+from clickgate.dq.results import explain, latest_results
+
+BUILD = "dbt_build"
 
 
-def run_id(context: Context) -> str:
-    """The id under which a DAG run holds the build lock and records its checks."""
-    return f"{context['dag'].dag_id}/{context['run_id']}"
+def build_arguments() -> dict[str, Any]:
+    root = project.root()
+    return {
+        "project_dir": str(root / "dbt_project"),
+        "profile_config": ProfileConfig(
+            "clickgate", settings.target(), profiles_yml_filepath=root / "profiles/profiles.yml"
+        ),
+        "dbt_cmd_flags": ["--exclude-resource-type", "unit_test"],
+        "full_refresh": "{{ params.get('full_refresh', false) }}",
+        "interceptors": [_connect],
+        "callback": _tell_outcomes,
+        "invocation_mode": InvocationMode.DBT_RUNNER,
+        "cache_dir": local_folder(),
+        "install_deps": False,
+        # Cosmos would announce a model before it is published.
+        "emit_datasets": False,
+        "should_store_compiled_sql": False,
+    }
 
 
-class DbtNodes(DbtBuildLocalOperator):
-    """`dbt build` of exactly the named nodes."""
-
-    def __init__(self, *, node_names: Sequence[str], **kwargs: Any) -> None:
-        root = project.root()
-        own: dict[str, Any] = {
-            "project_dir": str(root / "dbt_project"),
-            "profile_config": ProfileConfig(
-                "clickgate", settings.target(), profiles_yml_filepath=root / "profiles/profiles.yml"
-            ),
-            "select": " ".join(node_names),
-            "indirect_selection": "empty",
-            "dbt_cmd_flags": ["--no-populate-cache"],
-            "invocation_mode": InvocationMode.DBT_RUNNER,
-            "cache_dir": local_folder(),
-            "install_deps": False,
-            # Cosmos would announce a model before its gate has run.
-            "emit_datasets": False,
-            "should_store_compiled_sql": False,
-        }
-        super().__init__(**own | kwargs)
-        self.node_names = list(node_names)
-
-    def get_env(self, context: Context) -> dict[str, Any]:
-        return {
-            **super().get_env(context),
-            **defaults.server().as_environment(),
-            "CLICKGATE_RUN_ID": run_id(context),
-            "DBT_TARGET_PATH": "target",
-            "DBT_LOG_PATH": "logs",
-            "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
-        }
-
-    def handle_exception_dbt_runner(self, result: Any) -> None:
-        """Only if dbt could not run at all. Each task judges its nodes' outcomes itself."""
-        if result.exception:
-            raise AirflowException(f"dbt could not run: {result.exception}")
-
-    def run_nodes(self, context: Context) -> dict[str, tuple[str, str]]:
-        """Status and message by node name."""
-        flags = ["--full-refresh"] if context["params"].get("full_refresh") else []
-        outcome: Any = self.build_and_run_cmd(context, cmd_flags=flags)
-        results = {r.node.name: (str(r.status), r.message or "") for r in outcome.result.results}
-        for name, (status, message) in results.items():
-            if name not in self.node_names and status == "error":
-                raise AirflowException(f"{name}: {' '.join(message.split())}")
-        return {
-            name: results.get(name, ("error", "dbt did not run it")) for name in self.node_names
-        }
+def _connect(context: Context, operator: Any) -> None:
+    # A node that runs by itself takes the build lock by itself.
+    own = "" if operator.task_id == BUILD else f"/{operator.task_id}"
+    operator.env = {
+        **project.project_environment(),
+        **defaults.server().as_environment(),
+        "CLICKGATE_RUN_ID": defaults.run_id(context) + own,
+        "DBT_TARGET_PATH": "target",
+        "DBT_LOG_PATH": "logs",
+    }
 
 
-class BuildLayer(DbtNodes):
-    """Green even if a model fails, so that the graph shows which models were built and which not."""
+def _tell_outcomes(project_dir: str, context: Context) -> None:
+    """If dbt could not run at all, there are none, and Airflow tries again."""
+    file = Path(project_dir, "target/run_results.json")
+    run = json.loads(file.read_bytes()) if file.exists() else {"results": []}
+    outcomes = {
+        result["unique_id"]: [result["status"], " ".join((result["message"] or "").split())[:2000]]
+        for result in run["results"]
+    }
+    if context["task"].task_id == BUILD and outcomes:
+        context["ti"].xcom_push("outcomes", [run["metadata"]["invocation_id"], outcomes])
+        bad = [key.split(".")[2] for key, (end, _) in outcomes.items() if end in ("error", "fail")]
+        if bad:
+            raise AirflowFailException(f"Failed: {', '.join(bad)}.")
 
-    def execute(self, context: Context, **kwargs: Any) -> Any:
-        built = [
-            name for name, (status, _) in self.run_nodes(context).items() if status == "success"
-        ]
-        return {"build_id": uuid.uuid4().hex, "built": built}
 
+class Node(DbtBuildLocalOperator):
+    """A model, seed, snapshot or error test. It runs dbt only when it is retried or cleared."""
 
-class Model(DbtNodes):
-    def __init__(self, *, node_name: str, layer_task_id: str, **kwargs: Any) -> None:
-        super().__init__(node_names=[node_name], **kwargs)
-        self.node_name = node_name
-        self.layer_task_id = layer_task_id
+    def __init__(self, *, unique_id: str, **kwargs: Any) -> None:
+        self.unique_id, self.node_name = unique_id, unique_id.split(".")[2]
+        own = {"select": self.node_name, "indirect_selection": "empty"}
+        super().__init__(**build_arguments() | own | kwargs)
 
     def execute(self, context: Context, **kwargs: Any) -> None:
-        layer = context["ti"].xcom_pull(self.layer_task_id) or {"built": []}
-        memory = context["task_state_store"]
-        # A layer's build answers for a model once. To be here again is to have been cleared.
-        if self.node_name in layer["built"] and memory.get("build_id") != layer["build_id"]:
-            memory.set("build_id", layer["build_id"])
+        build_id, outcomes = context["ti"].xcom_pull(BUILD, key="outcomes", default=(None, {}))
+        status, message = outcomes.get(self.unique_id, (None, ""))
+        # A build answers for a node once.
+        is_again = context["task_state_store"].get("build_id") == build_id
+        is_red = any(end == "fail" for end, _ in outcomes.values())
+        if not status or (status == "skipped" and is_red and not is_again):
+            raise AirflowSkipException(f"{BUILD} did not get to {self.node_name}.")
+        context["task_state_store"].set("build_id", build_id)
+        if is_again or status == "skipped":
+            super().execute(context, **kwargs)
+        elif status == "fail":
+            client = defaults.client()
+            for check in latest_results(client):
+                if check.name == self.node_name:
+                    self.log.error("%s", explain(client, check))
+                    message = check.summary
+            raise AirflowFailException(message)
+        elif status == "error":
+            raise AirflowException(f"{self.node_name}: {message}")
+        else:
             self.log.info(
-                "%s was built by %s, whose log has dbt's.", self.node_name, self.layer_task_id
+                "%s: %s. The log of %s has dbt's.", self.node_name, message or status, BUILD
             )
-            return
-        status, message = self.run_nodes(context)[self.node_name]
-        if status != "success":
-            raise AirflowException(f"{self.node_name}: {' '.join(message.split())}")
-
-
-class Checks(DbtNodes):
-    """dbt tests. They are not retried: the same rows would give the same answer."""
-
-    def __init__(self, *, node_names: Sequence[str], blocks: bool, **kwargs: Any) -> None:
-        super().__init__(node_names=node_names, **kwargs | {"retries": 0})
-        self.blocks = blocks
-
-    def execute(self, context: Context, **kwargs: Any) -> None:
-        results = self.run_nodes(context)
-        problems = [
-            f"{name} could not be computed: {' '.join(message.split())}"
-            for name, (status, message) in results.items()
-            if status == "error"
-        ]
-        client = defaults.client()
-        for check in latest_results(client):
-            status = results.get(check.name, ("", ""))[0]
-            if status == "fail":
-                self.log.error("%s", explain(client, check))
-                problems.append(check.summary)
-            elif status == "warn":
-                self.log.warning("%s", warning(client, check))
-        if problems and self.blocks:
-            raise AirflowFailException(" ".join(problems))
-        for problem in problems:
-            self.log.warning("%s", problem)

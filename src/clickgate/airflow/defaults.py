@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from airflow.providers.clickhousedb.hooks.clickhouse import ClickHouseHook
-from airflow.sdk import Asset
+from airflow.sdk import Asset, Context
 from clickhouse_connect.driver import Client
 
 from clickgate.airflow.alerts import note_failure
@@ -41,6 +41,11 @@ def pipeline_cron() -> str | None:
     """None if CLICKGATE_SCHEDULE is `none`, which leaves manual runs and those of loaders."""
     cron = os.environ.get("CLICKGATE_SCHEDULE") or "*/15 * * * *"
     return None if cron.lower() == "none" else cron
+
+
+def run_id(context: Context) -> str:
+    """The id under which a DAG run holds the build lock and records its checks."""
+    return f"{context['dag'].dag_id}/{context['run_id']}"
 
 
 def server() -> Server:

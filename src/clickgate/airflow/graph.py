@@ -1,63 +1,64 @@
-"""Lays the dbt graph out as task groups, with explicit edges through the gate."""
+"""Lays the dbt graph out as task groups. It shows the gate; publishing is what enforces it."""
 
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 from airflow.providers.standard.operators.empty import EmptyOperator
-from airflow.sdk import DAG, BaseOperator, TaskGroup
+from airflow.sdk import DAG, BaseOperator, TaskGroup, TriggerRule
 from cosmos import ExecutionMode, RenderConfig, TestBehavior
 from cosmos.airflow.graph import build_airflow_graph
 from cosmos.constants import DbtResourceType, TestIndirectSelection
 from cosmos.dbt.graph import DbtNode
+from cosmos.operators.local import DbtBuildLocalOperator
 
-from clickgate.airflow.dbt_tasks import BuildLayer, Checks, Model
+from clickgate.airflow.dbt_tasks import BUILD, Node, build_arguments
 from clickgate.airflow.manifest import dbt_nodes
 
-MAIN_GATE = "orphan_events"
-_BUILT = (DbtResourceType("model"), DbtResourceType("seed"))
+_BUILT = [DbtResourceType(kind) for kind in ("model", "seed", "snapshot")]
 
 Nodes = dict[str, DbtNode]
 
 
 @dataclass(frozen=True)
-class Stages:
+class Layers:
+    build: BaseOperator
     ods: TaskGroup
-    ods_quality: BaseOperator
     dds: TaskGroup
     gate: TaskGroup
     dm: TaskGroup
-    dm_quality: BaseOperator
+    dm_quality: TaskGroup
 
 
-def render_dbt(dag: DAG) -> Stages:
+def render_layers(dag: DAG) -> Layers:
     nodes = dbt_nodes()
     built = {key: node for key, node in nodes.items() if node.resource_type in _BUILT}
-    tests = [node for node in nodes.values() if node.resource_type == DbtResourceType.TEST]
-
     # By descent rather than by folder, so that a model is in the right place wherever its file is.
     marts = _with_descendants(built, schemas={"dm", "dq"})
     later = _with_descendants(built, schemas={"dds", "dm", "dq"})
-    ods = {key: node for key, node in built.items() if key not in later}
-    dds = {key: node for key, node in later.items() if key not in marts}
-
-    on_marts = [_test_name(test) for test in tests if marts.keys() & test.depends_on]
-    ods_measures = [
-        _test_name(test)
-        for test in tests
-        if not later.keys() & test.depends_on and test.config["severity"].lower() == "warn"
-    ]
-    before_release = {_test_name(test) for test in tests} - {*on_marts, *ods_measures}
-    with TaskGroup("gate", dag=dag) as gate:
-        Checks(node_names=[MAIN_GATE], blocks=True, task_id=MAIN_GATE)
-        Checks(node_names=sorted(before_release - {MAIN_GATE}), blocks=True, task_id="other_checks")
-    return Stages(
-        ods=_layer(dag, "ods", ods),
-        ods_quality=Checks(node_names=ods_measures, blocks=False, task_id="ods_quality", dag=dag),
-        dds=_layer(dag, "dds", dds),
-        gate=gate,
-        dm=_layer(dag, "dm", marts),
-        dm_quality=Checks(node_names=on_marts, blocks=True, task_id="dm_quality", dag=dag),
+    layers = Layers(
+        DbtBuildLocalOperator(task_id=BUILD, dag=dag, **build_arguments()),
+        _layer(dag, "ods", {key: node for key, node in built.items() if key not in later}),
+        _layer(dag, "dds", {key: node for key, node in later.items() if key not in marts}),
+        TaskGroup("gate", dag=dag),
+        _layer(dag, "dm", marts),
+        TaskGroup("dm_quality", dag=dag),
     )
+    for first in layers.ods.roots:
+        first.trigger_rule = TriggerRule.ALL_DONE
+    for key, node in nodes.items():
+        if str(node.config.get("severity")).lower() == "error":
+            group = layers.dm_quality if marts.keys() & node.depends_on else layers.gate
+            # Not retried: the same rows would give the same answer.
+            own = {"task_group": group, "retries": 0, "trigger_rule": "none_failed"}
+            Node(unique_id=key, task_id=key.split(".")[2][:200], **own)
+    return layers
+
+
+def render_dbt(dag: DAG) -> SimpleNamespace:
+    """The same, under the names and in the order that the DAG file of version 0.1 chains."""
+    layers = render_layers(dag)
+    return SimpleNamespace(**vars(layers) | {"ods": layers.build, "ods_quality": layers.ods})
 
 
 def _with_descendants(nodes: Nodes, schemas: set[str]) -> Nodes:
@@ -73,20 +74,13 @@ def _with_descendants(nodes: Nodes, schemas: set[str]) -> Nodes:
 
 def _layer(dag: DAG, name: str, nodes: Nodes) -> TaskGroup:
     group = TaskGroup(name, dag=dag)
-    stored = [n.resource_name for n in nodes.values() if n.config["materialized"] != "ephemeral"]
-    build = BuildLayer(node_names=stored, task_id="dbt_build", task_group=group)
 
-    def model_task(node: DbtNode, **_: Any) -> BaseOperator:
-        if node.resource_name not in stored:
-            return EmptyOperator(task_id=node.resource_name, task_group=group)
-        return Model(
-            node_name=node.resource_name,
-            layer_task_id=build.task_id,
-            task_id=node.resource_name,
-            task_group=group,
-        )
+    def node_task(node: DbtNode, **_: Any) -> BaseOperator:
+        if node.config["materialized"] == "ephemeral":
+            return EmptyOperator(task_id=node.name, task_group=group)
+        return Node(unique_id=node.unique_id, task_id=node.name, task_group=group)
 
-    tasks = build_airflow_graph(
+    build_airflow_graph(
         nodes=nodes,
         dag=dag,
         task_group=group,
@@ -95,13 +89,7 @@ def _layer(dag: DAG, name: str, nodes: Nodes) -> TaskGroup:
         test_indirect_selection=TestIndirectSelection.EMPTY,
         dbt_project_name="clickgate",
         render_config=RenderConfig(
-            test_behavior=TestBehavior.NONE, node_converters=dict.fromkeys(_BUILT, model_task)
+            test_behavior=TestBehavior.NONE, node_converters=dict.fromkeys(_BUILT, node_task)
         ),
     )
-    build >> [task for task in tasks.values() if not task.upstream_task_ids]
     return group
-
-
-def _test_name(test: DbtNode) -> str:
-    """Without the hash that a generic test's id ends in."""
-    return test.unique_id.split(".")[2]

@@ -12,7 +12,6 @@ from cosmos.dbt.graph import DbtGraph, DbtNode
 from filelock import FileLock
 
 from clickgate import project
-from clickgate.common import settings
 from clickgate.project.seeds import check_seed_files
 
 
@@ -49,7 +48,7 @@ def manifest_path() -> Path:
 
 def _fingerprint() -> str:
     project_dir = project.root() / "dbt_project"
-    digest = hashlib.sha256(f"{version('dbt-core')} {settings.database('')}".encode())
+    digest = hashlib.sha256(f"{version('dbt-core')} {project.project_environment()}".encode())
     for parent, folders, names in os.walk(project_dir, followlinks=True):
         folders[:] = sorted(set(folders) - {"target", "logs"})
         for name in sorted(names):

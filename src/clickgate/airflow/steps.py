@@ -1,23 +1,27 @@
 """The plain Python tasks of the DAGs."""
 
+import logging
 import tempfile
 from collections.abc import Sequence
 from datetime import date, timedelta
 from pathlib import Path
 
 from airflow.providers.standard.operators.trigger_dagrun import TriggerDagRunOperator
-from airflow.sdk import task
-from airflow.sdk.exceptions import AirflowFailException
+from airflow.sdk import get_current_context, task
+from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
 from clickhouse_connect.driver import Client
 
 from clickgate import project
-from clickgate.airflow.defaults import client
+from clickgate.airflow.defaults import client, run_id
 from clickgate.common.errors import Refused
 from clickgate.common.settings import STREAMS, database
+from clickgate.dq.results import latest_results, warning
 from clickgate.kafka.consumers import follow_recreated_topics
-from clickgate.pipeline import demo
+from clickgate.pipeline import demo, releases
 from clickgate.tables import lists
 from clickgate.warehouse import schema
+
+log = logging.getLogger(__name__)
 
 
 def refuse_real_data(warehouse: Client, topics: Sequence[str] = ()) -> None:
@@ -61,10 +65,19 @@ def wait_for_stg() -> bool:
     return bool(client().command(f"select {counts}"))
 
 
-@task(retries=0)
+@task(retries=0, trigger_rule="none_failed")
 def validate() -> None:
-    if not client().command(f"select count() from {database('dm')}.dq_summary"):
-        raise AirflowFailException("dm.dq_summary is empty.")
+    """Green only if this run has published. `dbt build` does that as its last step."""
+    warehouse = client()
+    for check in latest_results(warehouse):
+        if check.status == "warn":
+            log.warning("%s", warning(warehouse, check))
+    if releases.is_held(warehouse):
+        raise AirflowSkipException(releases.describe_current(warehouse))
+    own = f"select count() from {database('dq')}.release where startsWith(run_id, {{id:String}})"
+    if not warehouse.command(own, {"id": run_id(get_current_context())}):
+        raise AirflowFailException("Nothing was published. The log of dbt_build says why.")
+    log.info("%s", releases.describe_current(warehouse))
 
 
 @task

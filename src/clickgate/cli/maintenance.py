@@ -13,7 +13,8 @@ from clickhouse_connect.driver import Client
 from clickgate import engine, project, warehouse
 from clickgate.common.errors import GateRed, Refused
 from clickgate.common.settings import Server, database
-from clickgate.common.terminal import results, say
+from clickgate.common.terminal import printable, results, say
+from clickgate.pipeline import backup as backups
 from clickgate.pipeline import releases
 from clickgate.pipeline.build import build, run_models
 from clickgate.pipeline.lock import build_lock
@@ -27,6 +28,54 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make an editable copy of the dbt project, seeds, profiles, DAGs and dashboards."""
     create_project(folder)
     say(f"Copied the project to {folder.resolve()}. Commands that you run in that folder use it.")
+
+
+@app.command()
+def upgrade(
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help="Default: the project in use.")
+    ] = None,
+) -> None:
+    """Bring a project that `init` made up to this version, and keep your changes."""
+    from clickgate.project.upgrade import upgrade as upgrade_project
+
+    plan = upgrade_project(
+        (folder or (Path.cwd() if project.is_shipped() else project.root())).resolve()
+    )
+    for name, note in plan.notes.items():
+        results.print(printable(f"{name}: {note}"), soft_wrap=True)
+    if not plan.changes:
+        results.print("The project is up to date.")
+        return
+    results.print(
+        f"Upgraded {len(plan.changes.keys() - plan.notes.keys())} files that you had not changed."
+    )
+    if plan.saved_in:
+        say(f"Your files, as they were, are in {plan.saved_in}.")
+    say("Now run `clickgate build`, or `clickgate build --no-publish` and `clickgate diff`.")
+
+
+@app.command()
+def backup(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Save all that cannot be rebuilt in a new folder. With CLICKHOUSE_HOST, it is on the server."""
+    from clickgate.load.lock import load_lock
+
+    server = engine.server()
+    client = warehouse.connect(server)
+    with build_lock(server, client), load_lock(client):
+        tables = backups.back_up(client, folder)
+    results.print(f"Backed up {tables} tables. The project's files are not among them.")
+
+
+@app.command()
+def restore(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Fill an empty warehouse from a backup."""
+    from clickgate.load.lock import load_lock
+
+    client = warehouse.connect()
+    with load_lock(client):
+        tables = backups.restore(client, folder)
+    results.print(f"Restored {tables} tables. Now run `clickgate build`.")
 
 
 @app.command()

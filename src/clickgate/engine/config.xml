@@ -9,6 +9,8 @@
     <max_partition_size_to_drop>0</max_partition_size_to_drop>
     <mark_cache_size>268435456</mark_cache_size>
     <background_message_broker_schedule_pool_size>8</background_message_broker_schedule_pool_size>
+    <!-- SQL here can already reach any file that its user can. -->
+    <backups><allowed_path>/</allowed_path></backups>
     <kafka>
         <!-- After a crash, the group waits this long for the dead engine's consumers. -->
         <session_timeout_ms>10000</session_timeout_ms>

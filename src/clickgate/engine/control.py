@@ -36,6 +36,10 @@ def server() -> Server:
     return Server(LOOPBACK, address.port, password=files.password.read_text())
 
 
+def is_embedded() -> bool:
+    return _external(EngineFiles(settings.home())) is None
+
+
 def describe() -> tuple[bool, str]:
     """Whether there is a server to ask, and a line about it. Starts nothing."""
     files = EngineFiles(settings.home())

@@ -9,21 +9,14 @@ from clickhouse_connect.driver.binding import format_str as text
 from clickhouse_connect.driver.binding import quote_identifier
 
 from clickgate.mapping.definition import CLOCKS, FIELDS, STREAM_FIELDS, UTM_TAGS, Mapping
+from clickgate.mapping.rules import rule
 
 ORIGIN_COLUMNS = "origin, origin_partition, origin_position, broker_at, landed_at, mapping"
-_UUID = "^([0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-fA-F]{32})$"
-# Each shape that the instant_or_null macro reads, without its offset.
-_NAIVE_TIME = (
-    r"^(\d{4}-\d\d-\d\d[ T]|\d\d?\.\d\d?\.\d{4} |\d{4}/\d\d?/\d\d? )\d\d?:\d\d[0-9:.]*$"
-    r"|^\d{8}T\d{6}(\.\d+)?$"
-)
 
 
 def stable_uuid(value: str) -> str:
     """The value if it is a UUID or empty, else a UUID that is always the same for it."""
-    return (
-        f"if({value} = '' or match({value}, {text(_UUID)}), {value}, UUIDNumToString(MD5({value})))"
-    )
+    return f"if({value} = '' or {rule('is_uuid', value)}, {value}, {rule('hashed_uuid', value)})"
 
 
 def mapped_records(mapping: Mapping, records: str) -> str:
@@ -39,7 +32,7 @@ def mapped_records(mapping: Mapping, records: str) -> str:
 
     columns = {name: given(name) for name in FIELDS}
     context = [*STREAM_FIELDS["device"][1:], *STREAM_FIELDS["geo"][1:], "browser_user_agent"]
-    context_id = f"UUIDNumToString(MD5(arrayStringConcat([{', '.join(context)}], '\\0')))"
+    context_id = rule("hashed_uuid", f"arrayStringConcat([{', '.join(context)}], '\\0')")
     columns |= {
         "event_id": stable_uuid(f"if({given('event_id')} = '', raw, {given('event_id')})"),
         "user_domain_id": stable_uuid(given("user_domain_id")),
@@ -48,7 +41,7 @@ def mapped_records(mapping: Mapping, records: str) -> str:
         f"user_domain_id || user_custom_id || ip_address = '', '', {context_id})",
         "page_url_path": f"multiIf({is_any(mapping.screen_events)} and screen_name != '', screen_name, "
         f"{given('page_url_path')} != '', {given('page_url_path')}, page_url = '', '', "
-        "'/' || extract(page_url, '^(?:[^/?#]*//)?[^/?#]*/?([^?#]*)'))",
+        f"{rule('path_in', 'page_url')})",
         "event_name": _first_filled([given("event_name"), given("event_type")]),
         "is_server": f"if({is_any(mapping.server_events)}, 'true', {given('is_server')})",
         # The first of two equal keys is the one that is read.
@@ -56,10 +49,8 @@ def mapped_records(mapping: Mapping, records: str) -> str:
         f"|| if(match({given('properties')}, '^[{{]\\\\s*\"'), ',' || substring({given('properties')}, 2), '}}'))",
     }
     for tag in UTM_TAGS:
-        from_url = (
-            f"decodeURLComponent(replaceAll(extractURLParameter(page_url, '{tag}'), '+', ' '))"
-        )
-        columns[tag] = f"if({given(tag)} != '', {given(tag)}, toValidUTF8({from_url}))"
+        from_url = f"ifNull({rule('url_parameter', 'page_url', tag)}, '')"
+        columns[tag] = _first_filled([given(tag), from_url])
     if mapping.event_types:
         theirs, ours = (
             ", ".join(map(text, s)) for s in zip(*mapping.event_types.items(), strict=True)
@@ -74,12 +65,14 @@ def mapped_records(mapping: Mapping, records: str) -> str:
     for name in ("event_timestamp", *CLOCKS) if mapping.timezone != "UTC" else ():
         time, zone = given(name), text(mapping.timezone)
         offset = f"formatDateTime(parseDateTime64BestEffortOrZero({time}, 0, {zone}), '%z', {zone})"
-        columns[name] = f"{time} || if(match({time}, {text(_NAIVE_TIME)}), {offset}, '')"
+        columns[name] = (
+            f"{time} || if(match({time}, '^{rule('local_time_shapes')}$'), {offset}, '')"
+        )
 
     columns["is_event"] = f"not {is_any(mapping.not_events)}"
     # A record that yields nothing at all gets a second look.
     columns["is_readable"] = (
-        "startsWith(json, '{') and length(raw) <= 1048576 and isValidUTF8(raw) "
+        f"startsWith(json, '{{') and not {rule('is_too_long', 'raw')} and isValidUTF8(raw) "
         "and (event_timestamp != '' or isValidJSON(json))"
     )
     selected = ", ".join(f"{expression} as {name}" for name, expression in columns.items())
@@ -122,7 +115,7 @@ def _extraction(mapping: Mapping) -> tuple[list[str], dict[str, str]]:
     def member(keys: tuple[str, ...]) -> str:
         return f"tupleElement({objects[keys[:-1]]}, {list(keys_of[keys[:-1]]).index(keys[-1]) + 1})"
 
-    json = r"trimLeft(raw, ' \t\r\n\xEF\xBB\xBF')"
+    json = rule("json_text", "raw")
     steps = []
     if mapping.columns:
         steps.append("splitByChar('\\t', raw) as cells")

@@ -16,6 +16,7 @@ from clickgate.common.settings import Server, database
 MARKER = "clickgate.toml"
 DBT_COMMAND = [sys.executable, "-c", "from dbt.cli.main import cli; cli(prog_name='dbt')"]
 _PACKAGE = Path(__file__).parents[1]
+SELF_PUBLISHING = "dbt_project/macros/gate/release.sql"
 MACHINERY = _PACKAGE / "machinery"
 
 
@@ -81,7 +82,7 @@ def variable(name: str) -> Any:
 
 def has_drafts() -> bool:
     """False for a project of version 0.1, in which each mart publishes itself."""
-    return not (root() / "dbt_project/macros/gate/release.sql").exists()
+    return not (root() / SELF_PUBLISHING).exists()
 
 
 def require_drafts(what: str) -> None:
@@ -92,7 +93,9 @@ def require_drafts(what: str) -> None:
 def link_machinery(folder: Path) -> None:
     """As `dbt deps` would, so that the project always has this version's."""
     link = folder / "dbt_project/dbt_packages/machinery"
-    if link.resolve() == MACHINERY.resolve() or (link.is_dir() and not link.is_symlink()):
+    # A copy, or a checkout's relative link, is there on purpose.
+    is_chosen = link.is_dir() and not (link.is_symlink() and link.readlink().is_absolute())
+    if is_chosen or link.resolve() == MACHINERY.resolve():
         return
     try:
         link.parent.mkdir(exist_ok=True)
@@ -104,14 +107,15 @@ def link_machinery(folder: Path) -> None:
         raise Refused(f"{link} must be a link to {MACHINERY}: {error.strerror}.") from error
 
 
-def project_environment() -> dict[str, str]:
-    if has_drafts():
-        link_machinery(root())
+def project_environment(folder: Path | None = None) -> dict[str, str]:
+    folder = folder or root()
+    if not (folder / SELF_PUBLISHING).exists():
+        link_machinery(folder)
     return {
         "CLICKGATE_MACHINERY": str(MACHINERY),
         "CLICKGATE_DB_PREFIX": settings.database(""),
-        "DBT_PROJECT_DIR": str(root() / "dbt_project"),
-        "DBT_PROFILES_DIR": str(root() / "profiles"),
+        "DBT_PROJECT_DIR": str(folder / "dbt_project"),
+        "DBT_PROFILES_DIR": str(folder / "profiles"),
         "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
     }
 

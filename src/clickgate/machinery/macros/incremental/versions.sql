@@ -54,8 +54,12 @@
     {{ return(machinery.inspect_tables(nodes)) }}
 {% endmacro %}
 
+{# Asked once per run: nothing reads a table before that run has built it. #}
 {% macro content_hash(node) %}
-    {{ return(machinery.fetch_rows('select toString(sum(sipHash64(toString(tuple(*))))) from ' ~ node.relation_name)[0][0]) }}
+    {% if node.unique_id not in graph %}
+        {% do graph.update({node.unique_id: machinery.fetch_rows('select toString(sum(sipHash64(toString(tuple(*))))) from ' ~ node.relation_name)[0][0]}) %}
+    {% endif %}
+    {{ return(graph[node.unique_id]) }}
 {% endmacro %}
 
 {% macro versions_of(tables) %}

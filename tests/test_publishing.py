@@ -1,0 +1,162 @@
+import re
+import shutil
+
+from tests.support.lines import Batch, uid
+from tests.support.tripwire import Tripwire
+from tests.support.warehouse import LAYERS
+
+TOTALS = "select (select count() from dm.sessions), (select sum(sessions) from dm.daily_kpi)"
+RESTATED = "select toString(day), figure, toInt64(old), toInt64(new), cause from dq.restatements"
+
+
+def words(output):
+    return [line.split() for line in output.splitlines()]
+
+
+def two_days():
+    return Batch().visit("a", page="/ann@example.org").visit("b").visit("c", "2025-01-02 10:00:00")
+
+
+def test_a_seed_edit_is_seen_published_rolled_back_and_backed_up(own_engine, tmp_path):
+    warehouse, shop = own_engine, tmp_path / "shop"
+    warehouse.run("init", shop)
+    warehouse.environment["CLICKGATE_PROJECT"] = str(shop)
+    warehouse.run("load", two_days().write(tmp_path))
+    warehouse.run("build")
+    first = warehouse.snapshot("dm")
+    assert "No earlier release" in warehouse.run("rollback", code=2).stderr
+
+    (shop / "seeds/goals.csv").write_text("goal,match_on,pattern\nhome,page,/home\n")
+    built = warehouse.run("build", "--no-publish").stderr
+    assert "2025-01-01: conversions goes from 0 to 1." in built and "2025-01-02:" not in built
+    assert warehouse.snapshot("dm") == first
+    shown = words(warehouse.run("diff").stdout)
+    assert ["conversion_touches", "0", "2", "+2"] in shown and ["sessions", "3", "3"] in shown
+    assert ["2025-01-02", "Direct", "conversions", "0", "1", "+1"] in shown
+
+    warehouse.run("publish")
+    assert warehouse.value("select sum(conversions) from dm.daily_kpi") == 2
+    assert sorted(warehouse.rows(RESTATED)) == [
+        (f"2025-01-0{day}", figure, 0, 1, "definition")
+        for day in (1, 2)
+        for figure in ("conversions", "conversions in Direct")
+    ]
+
+    warehouse.run("rollback")
+    assert warehouse.snapshot("dm") == first
+    assert [line[0:4:3] for line in words(warehouse.run("releases").stdout)[1:]] == [
+        ["2", "kept"],
+        ["1", "published"],
+    ]
+    warehouse.run("load", Batch().visit("late").write(tmp_path))
+    assert "not published" in warehouse.run("build").stderr
+    assert "publish nothing until" in warehouse.run("status", "--check", code=1).stdout
+    assert warehouse.snapshot("dm") == first
+
+    warehouse.run("backup", tmp_path / "backup")
+    assert "not empty" in warehouse.run("backup", tmp_path / "backup", code=2).stderr
+    assert "already holds data" in warehouse.run("restore", tmp_path / "backup", code=2).stderr
+    draft, stored = warehouse.snapshot("dm_draft"), warehouse.snapshot("stg")
+    warehouse.run("down")
+    shutil.rmtree(warehouse.home)
+    warehouse.use_server()
+    assert "holds no backup" in warehouse.run("restore", shop, code=2).stderr
+    warehouse.run("restore", tmp_path / "backup")
+    assert (warehouse.snapshot("dm"), warehouse.snapshot("stg")) == (first, stored)
+    assert "holds the build lock" not in warehouse.run("build").stderr
+    assert (warehouse.snapshot("dm"), warehouse.snapshot("dm_draft")) == (first, draft)
+
+    warehouse.run("publish")
+    assert warehouse.rows(TOTALS) == [(4, 4)]
+    assert ("2025-01-01", "sessions", 2, 3, "data and definition") in warehouse.rows(RESTATED)
+
+
+def test_a_backup_has_expired_lines_and_snapshots(warehouse, project_copy, tmp_path):
+    own = {"CLICKGATE_PROJECT": project_copy}
+    (project_copy / "dbt_project/snapshots").mkdir()
+    (project_copy / "dbt_project/snapshots/past.sql").write_text(
+        "{% snapshot past %}{{ config(schema='dds', unique_key='id', strategy='check', check_cols='all') }}"
+        "select 1 as id, count() as events from {{ ref('event') }}{% endsnapshot %}"
+    )
+    for stream, (line,) in Batch().visit("old").lines.items():
+        row = "select {line:String}, now64(6) - interval 40 day"
+        warehouse.client.command(
+            f"insert into stg.{stream}_raw (raw, landed_at) {row}", {"line": line}
+        )
+    warehouse.run("build", "--vars", "{stg_retention_days: 30}", **own)
+    warehouse.run("load", Batch().visit("new").write(tmp_path))
+    warehouse.run("backup", tmp_path / "backup", **own)
+
+    warehouse.reset().run("restore", tmp_path / "backup", **own)
+    warehouse.run("build", **own)
+
+    assert (warehouse.count("stg.browser_raw"), warehouse.count("dm.events")) == (1, 2)
+    assert warehouse.rows("select events from dds.past order by 1") == [(1,), (2,)]
+
+
+def test_kept_releases_are_few_and_erasure_reaches_them(warehouse, project_copy, tmp_path):
+    own = {"CLICKGATE_PROJECT": project_copy}
+    config = project_copy / "dbt_project/dbt_project.yml"
+    gated = config.read_text().replace("gates: [", "gates: [large_restatements, ")
+    config.write_text(gated.replace("releases_kept: 5", "releases_kept: 2"))
+    extra = project_copy / "dbt_project/models/dm/extra.sql"
+    batch = two_days().device("a", "user a", user_custom_id="ann@example.org")
+    warehouse.run("load", batch.write(tmp_path))
+    warehouse.run("build", **own)
+
+    warehouse.run("load", Batch().visit("late").write(tmp_path))
+    assert "sessions goes from 2 to 3" in warehouse.run("build", code=1, **own).stdout
+    warehouse.run("dq", "accept", "large_restatements", "--reason", "a late file", **own)
+    extra.write_text("select count() as n from {{ ref('sessions') }}")
+    warehouse.run("build", **own)
+    assert ("2025-01-01", "sessions", 2, 3, "data") in warehouse.rows(RESTATED)
+    paths = "select path from system.parts where active and table like 'events%' and database = 'dm_releases'"
+    if not warehouse.environment.get("CLICKHOUSE_HOST"):
+        files = [warehouse.home / "engine" / path / "data.bin" for (path,) in warehouse.rows(paths)]
+        assert any(file.stat().st_nlink > 1 for file in files)
+
+    config.write_text(config.read_text().replace("gates: [large_restatements, ", "gates: ["))
+    extra.unlink()
+    warehouse.run("erase", "--user", "ann@example.org", "--yes", **own)
+    assert "dm.extra" not in warehouse.tables("dm")
+    assert "Kept: 3, 2." in warehouse.run("rollback", "--to", 1, code=2, **own).stderr
+    warehouse.run("rollback", "--to", 2, **own)
+
+    everything = b"".join(row for rows in warehouse.snapshot(*LAYERS).values() for row in rows)
+    assert not re.search(f"{uid('a')}|{uid('user a')}|ann@example".encode(), everything)
+    assert (warehouse.count("dm.events"), warehouse.count("dm.extra")) == (3, 1)
+
+
+def test_no_kill_leaves_the_marts_mixed(own_engine, tmp_path):
+    warehouse = own_engine
+    warehouse.run("load", Batch().visit("a").write(tmp_path))
+    warehouse.run("build")
+    warehouse.run("load", Batch().visit("b").write(tmp_path))
+    warehouse.run("build", "--no-publish")
+    # One run id, so that each does not first wait out the lock of the one before.
+    warehouse.environment["CLICKGATE_RUN_ID"] = "doomed"
+
+    with Tripwire(warehouse.server) as wire:
+        for statement, sessions in {
+            r"scratch_\S+_sessions_\S+ attach": 1,
+            r"insert into \S+publications": 1,
+            r"exchange tables": 2,
+        }.items():
+            process = warehouse.start("publish", **wire.environment)
+            wire.arm(statement, process.kill)
+            process.communicate()
+            assert wire.tripped.is_set() and warehouse.rows(TOTALS) == [(sessions, sessions)]
+    warehouse.run("up")
+    assert warehouse.count("dq.restatements where figure = 'sessions'") == 1
+
+    def half_of_it(body):
+        """What an engine that dies within the statement has done."""
+        if b"exchange tables" not in body:
+            return body
+        return body[: body.index(b",", body.index(b"`dm`.`daily_kpi`"))]
+
+    with Tripwire(warehouse.server, half_of_it) as wire:
+        wire.arm("exchange tables", warehouse.kill_engine)
+        warehouse.run("rollback", code=3, **wire.environment)
+    read = warehouse.run("sql", TOTALS)
+    assert "partly published" in read.stderr and read.stdout.split() == ["1", "1"]
