@@ -3,9 +3,9 @@ import tempfile
 from pathlib import Path
 
 import benchmarks
-from benchmarks import builds, flat, scheduler, streaming
+from benchmarks import builds, flat, scheduler, streaming, switch
 
-PARTS = ("builds", "flat", "scheduler", "streaming")
+PARTS = ("builds", "flat", "scheduler", "streaming", "switch")
 
 
 def main() -> None:
@@ -19,7 +19,12 @@ def main() -> None:
             if part == "builds":
                 builds.run(options.small, options.large, Path(folder))
             else:
-                module = {"flat": flat, "scheduler": scheduler, "streaming": streaming}[part]
+                module = {
+                    "flat": flat,
+                    "scheduler": scheduler,
+                    "streaming": streaming,
+                    "switch": switch,
+                }[part]
                 module.run(options.small, Path(folder))
 
 

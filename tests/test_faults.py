@@ -16,7 +16,7 @@ WRITES = [
     r"create or replace table \S+sessions_keys",
     r"insert into \S+sessions_fresh",
     r"insert into \S+changes_sessions",
-    r"sessions_draft` attach partition",
+    r"sessions_draft` clone as",
     r"delete from \S+sessions_draft",
     r"insert into \S+sessions_draft",
     r"model.clickgate.sessions.*insert into \S+table_states",

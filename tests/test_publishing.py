@@ -138,7 +138,7 @@ def test_no_kill_leaves_the_marts_mixed(own_engine, tmp_path):
 
     with Tripwire(warehouse.server) as wire:
         for statement, sessions in {
-            r"scratch_\S+_sessions_\S+ attach": 1,
+            r"scratch_\S+_sessions_\S+ clone as": 1,
             r"insert into \S+publications": 1,
             r"exchange tables": 2,
         }.items():

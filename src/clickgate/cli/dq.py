@@ -56,9 +56,15 @@ def run(
     checks = [node for node in nodes if node.kind == "test"]
     if not checks:
         raise Refused(f"No dbt test has the tag {group}.")
+    for check in checks:
+        say(f"{check.name}: {check.status}")
     _print_status(client, group, day)
     errors = [node for node in nodes if node.status == "error"]
-    unbuilt = [node for node in errors if re.search("is not built yet|UNKNOWN_TABLE", node.message)]
+    unbuilt = [
+        node
+        for node in errors
+        if re.search("is not built yet|UNKNOWN_(TABLE|DATABASE)", node.message)
+    ]
     if unbuilt:
         names = ", ".join(sorted(node.name for node in unbuilt))
         notice = f"Not checked, since no green build has made their tables yet: {names}."

@@ -43,7 +43,14 @@ def dbt_arguments(group: str) -> list[str]:
     if not re.fullmatch(r"\w[\w-]*", group):
         raise Refused(f"{group!r} is not a group's name. A group is a dbt tag, such as volume.")
     selection = ["--select", f"tag:{group},test_type:data"]
-    return ["test", *selection, "--vars", "{for_date: true}", *own_target("for_date")]
+    return [
+        "test",
+        *selection,
+        "--vars",
+        "{for_date: true}",
+        "--log-level=none",
+        *own_target("for_date"),
+    ]
 
 
 def dbt_environment(client: Client, day: date, filters: Sequence[str] = ()) -> dict[str, str]:

@@ -40,7 +40,17 @@
     {% do machinery.run_statement('insert into ' ~ machinery.layer_database(layer) ~ '.' ~ table_and_columns ~ ' values ' ~ values) if rows %}
 {% endmacro %}
 
-{% macro drop_table(relation) %}{% do machinery.run_statement('drop table if exists ' ~ relation ~ machinery.on_cluster()) %}{% endmacro %}
+{% macro drop_tables(database, names) %}
+    {% set tables %}{% for name in names %}{{ machinery.table_in(database, name) }}{{ ', ' if not loop.last }}{% endfor %}{% endset %}
+    {% do machinery.run_statement('drop table if exists ' ~ tables ~ machinery.on_cluster()) if tables %}
+{% endmacro %}
+
+{# By name, each with its engine and its CREATE statement. #}
+{% macro tables_in(database) %}
+    {{ return(dict(machinery.fetch_rows(
+        "select name, (engine, if(engine = 'View', create_table_query, '')) from system.tables where database = " ~ machinery.sql_literal(database)
+    ))) }}
+{% endmacro %}
 
 {# On Cloud any node may answer, and each knows only its own queries and mutations. #}
 {% macro system_table(name) -%}
@@ -68,10 +78,10 @@
     {% do machinery.run_statement('insert into ' ~ relation ~ ' ' ~ query) if machinery.on_cluster() %}
 {% endmacro %}
 
-{# Attaching makes hard links, so no row is copied. #}
+{# By hard links, so no row is copied. In one statement, every replica would attach the parts. #}
 {% macro link_table(original, copy, setting) %}
-    {% do machinery.run_statement('create or replace table ' ~ copy ~ machinery.on_cluster() ~ ' as ' ~ original ~ ' settings ' ~ setting) %}
-    {% do machinery.run_statement('alter table ' ~ copy ~ ' attach partition all from ' ~ original) %}
+    {% do machinery.run_statement('create table ' ~ copy ~ (machinery.on_cluster() or ' clone') ~ ' as ' ~ original ~ ' settings ' ~ setting) %}
+    {% do machinery.run_statement('alter table ' ~ copy ~ ' attach partition all from ' ~ original) if machinery.on_cluster() %}
 {% endmacro %}
 
 {% macro columns_of(relation) %}{{ return(run_query('describe table ' ~ relation).columns[0].values()) }}{% endmacro %}

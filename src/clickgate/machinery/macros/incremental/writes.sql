@@ -41,6 +41,7 @@
         {% do machinery.patch_copy(draft, work, version) if changed_rows %}
     {% endif %}
     {% if key_queries and not machinery.option('is_separable') and not machinery.keys_stand_alone(draft if changed_rows else target, work.keys_table) %}
+        {% do machinery.drop_tables(draft.schema, [draft.identifier, work.fresh.identifier, work.stale.identifier]) %}
         {{ return(machinery.update_table(target, own, dict(state, mixes_keys=true), none)) }}
     {% endif %}
 
@@ -65,8 +66,8 @@
         {% do machinery.store_query(keys, 'select assumeNotNull(key) as key from (' ~ key_queries | join(' union all ') ~ ') where key is not null') %}
         {% set slices = machinery.key_slices('select key from ' ~ keys, machinery.fetch_rows('select count() from ' ~ keys)[0][0]) %}
     {% endif %}
-    {% do machinery.run_statement('create or replace table ' ~ fresh ~ machinery.on_cluster() ~ ' as ' ~ target) %}
-    {% do machinery.run_statement('create or replace table ' ~ stale ~ machinery.on_cluster() ~ ' as ' ~ target) %}
+    {% do machinery.run_statement('create table ' ~ fresh ~ machinery.on_cluster() ~ ' as ' ~ target) %}
+    {% do machinery.run_statement('create table ' ~ stale ~ machinery.on_cluster() ~ ' as ' ~ target) %}
     {% for slice in slices %}
         {% set conditions = slice + ['in (select key from ' ~ keys ~ ' where ' ~ machinery.key_filter('key', slice) ~ ')'] if key_queries else [] %}
         {% do machinery.run_statement('insert into ' ~ fresh ~ ' ' ~ machinery.apply_scopes(sql, conditions)) %}
@@ -118,6 +119,7 @@
     {% endif %}
 {% endmacro %}
 
+{# After a rebuild the old table has files of its own, which need not wait for the end of the run. #}
 {% macro commit_table(draft, target, state, history, exists) %}
     {% set built = machinery.inspect_draft(draft) %}
     {% do machinery.save_state(built.uuid, dict(state, history=history + [built.version])) %}
@@ -127,7 +129,7 @@
     {% else %}
         {% do machinery.run_statement('rename table ' ~ draft ~ ' to ' ~ target ~ machinery.on_cluster()) %}
     {% endif %}
-    {% do machinery.drop_table(draft) %}
+    {% do machinery.drop_tables(draft.schema, [draft.identifier]) if not history %}
 {% endmacro %}
 
 {% macro inspect_draft(draft) %}{{ return(machinery.inspect_names(draft.schema, [draft.identifier])[draft.identifier]) }}{% endmacro %}

@@ -62,19 +62,19 @@
 
 {% macro make_release(nodes, outcomes, copies) %}
     {% set kept, upstream, copies = machinery.layer_database('dm_releases'), machinery.lineage(nodes, {}), dict(copies) %}
-    {% set present = machinery.tables_in(kept) %}
+    {% set present, drafts, moves = machinery.tables_in(kept), machinery.tables_in(machinery.draft_database()), [] %}
     {% do adapter.create_schema(machinery.table_in(kept, '')) if not present %}
     {% for mart in nodes %}
         {% set name = mart.alias ~ '_' ~ local_md5(tojson([outcomes[mart.unique_id].version, mart.description, mart.columns]))[:12] %}
         {% do copies.update({mart.alias: name}) %}
-        {# A view on anything but marts would show what no gate has passed. #}
-        {% set may_stay_view = machinery.read_nodes(mart) and not machinery.read_nodes(mart).values() | rejectattr('schema', 'eq', mart.schema) | first %}
         {% if name not in present %}
-            {# Under its name only once it is whole. #}
-            {% do machinery.copy_mart(machinery.table_in(mart.schema, mart.alias), machinery.scratch_table(name), may_stay_view) %}
-            {% do machinery.run_statement('rename table ' ~ machinery.scratch_table(name) ~ ' to ' ~ machinery.table_in(kept, name) ~ machinery.on_cluster()) %}
+            {# A view on anything but marts would show what no gate has passed. #}
+            {% set may_stay_view = machinery.read_nodes(mart).values() | map(attribute='schema') | unique | list == [mart.schema] %}
+            {% do machinery.copy_mart(machinery.table_in(mart.schema, mart.alias), drafts[mart.alias], machinery.scratch_table(name), may_stay_view) %}
+            {% do moves.append(machinery.scratch_table(name) ~ ' to ' ~ machinery.table_in(kept, name)) %}
         {% endif %}
     {% endfor %}
+    {% do machinery.run_statement('rename table ' ~ moves | join(', ') ~ machinery.on_cluster()) if moves %}
     {% set versions = {} %}
     {% for id in upstream if id in outcomes %}{% do versions.update({id: outcomes[id].version}) %}{% endfor %}
     {% set streams = machinery.inspect_tables(upstream.values() | selectattr('config.meta.stream')) %}
@@ -83,15 +83,9 @@
     }) }}
 {% endmacro %}
 
-{% macro tables_in(database) %}
-    {{ return(machinery.fetch_rows('select name from system.tables where database = ' ~ machinery.sql_literal(database)) | map('first') | list) }}
-{% endmacro %}
-
 {# A copy never merges, which would end the sharing of its files. #}
-{% macro copy_mart(original, copy, may_stay_view) %}
-    {% set engine, statement = machinery.fetch_rows(
-        'select engine, create_table_query from system.tables where (database, name) = (' ~ machinery.sql_literals([original.schema, original.identifier]) ~ ')'
-    )[0] %}
+{% macro copy_mart(original, definition, copy, may_stay_view) %}
+    {% set engine, statement = definition %}
     {% if engine.endswith('MergeTree') %}
         {% do machinery.link_table(original, copy, 'min_parts_to_merge_at_once = 1000') %}
         {% do machinery.wait_for_replicas(copy) if engine.startswith('Replicated') %}

@@ -34,10 +34,11 @@
 {% macro show_release(switch) %}
     {% set dm, kept, copies = machinery.layer_database('dm'), machinery.layer_database('dm_releases'), switch.release.marts %}
     {% set present, shown, staged, pairs, additions = machinery.tables_in(dm), machinery.inspect_names(dm, copies), {}, [], [] %}
+    {% set definitions = machinery.tables_in(kept) %}
     {% do adapter.create_schema(machinery.table_in(dm, '')) if not present %}
     {% for name, copy in copies.items() if shown.get(name, {}).state != {'copy_of': copy, 'version': shown.get(name, {}).version} %}
         {% set table = machinery.scratch_table(switch.number ~ '_' ~ name) %}
-        {% do machinery.copy_mart(machinery.table_in(kept, copy), table, true) %}
+        {% do machinery.copy_mart(machinery.table_in(kept, copy), definitions[copy], table, true) %}
         {% do staged.update({table.identifier: copy}) %}
         {% do pairs.append(table ~ ' and ' ~ machinery.table_in(dm, name)) if name in present else additions.append(table ~ ' to ' ~ machinery.table_in(dm, name)) %}
     {% endfor %}
@@ -54,7 +55,7 @@
     {% do machinery.run_statement('exchange tables ' ~ pairs | join(', ') ~ machinery.on_cluster()) if pairs %}
     {% do machinery.run_statement('rename table ' ~ additions | join(', ') ~ machinery.on_cluster()) if additions %}
     {% if not switch.is_done %}
-        {% for name in switch.release.replaces if name not in copies %}{% do machinery.drop_table(machinery.table_in(dm, name)) %}{% endfor %}
+        {% do machinery.drop_tables(dm, switch.release.replaces | reject('in', copies)) %}
         {% do machinery.record_switch(switch, 1) %}
         {% do print('Release ' ~ switch.release_id ~ ' is published.') %}
     {% endif %}
@@ -72,7 +73,6 @@
         'select contents from ' ~ machinery.layer_database('dq') ~ '.publications final order by number desc limit 1 by release_id limit '
         ~ [var('releases_kept', 5) | int, 1] | max
     ) %}{% do wanted.extend(fromjson(release).marts.values()) %}{% endfor %}
-    {% for name in machinery.tables_in(machinery.layer_database('dm_releases')) if name not in wanted %}
-        {% do machinery.drop_table(machinery.table_in(machinery.layer_database('dm_releases'), name)) %}
-    {% endfor %}
+    {% set kept = machinery.layer_database('dm_releases') %}
+    {% do machinery.drop_tables(kept, machinery.tables_in(kept) | reject('in', wanted)) %}
 {% endmacro %}

@@ -63,9 +63,11 @@
 {# All but those of processes that are still at work. #}
 {% macro drop_scratch_tables() %}
     {% set meta, at_work = machinery.layer_database('meta'), machinery.lock_holders() | map(attribute=0) | join(' ') %}
-    {% for (name,) in machinery.fetch_rows("select name from system.tables where database = '" ~ meta ~ "' and startsWith(name, 'scratch_')") %}
-        {% do machinery.drop_table(machinery.table_in(meta, name)) if name.split('_')[1] not in at_work %}
-    {% endfor %}
+    {% set names = machinery.fetch_rows(
+        "select name from system.tables where database = '" ~ meta ~ "' and startsWith(name, 'scratch_') "
+        ~ "and not position('" ~ at_work ~ "', splitByChar('_', name)[2])"
+    ) %}
+    {% do machinery.drop_tables(meta, names | map('first')) %}
 {% endmacro %}
 
 {% macro forget_old_states() %}

@@ -97,7 +97,7 @@
             {% do statuses.append('fail') %}
         {% endfor %}
         {% if statuses not in (['success'], ['skipped']) %}
-            {% do machinery.drop_table(machinery.table_in(mart.schema, mart.alias ~ '__snapshot_upsert')) %}
+            {% do machinery.drop_tables(mart.schema, [mart.alias ~ '__snapshot_upsert']) %}
             {% do adapter.drop_relation(draft.incorporate(can_on_cluster=machinery.on_cluster() != '')) %}
             {% if machinery.has_table(published) %}
                 {% do log(mart.name ~ ' goes on from its published rows.', info=true) %}
