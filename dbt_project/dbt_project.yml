@@ -78,7 +78,7 @@ seeds:
   clickgate:
     +schema: seeds
     +engine: *engine
-    +pre-hook: "{{ machinery.check_seed() }}"
+    +pre-hook: "{{ check_seed() }}"
 
 data_tests:
   clickgate:

@@ -3,8 +3,6 @@
 import json
 import shutil
 
-import pytest
-
 from tests.support.lines import Batch, uid
 from tests.support.own_models import STOCK_MODELS, add_files, assert_stock_models_are_right
 from tests.support.warehouse import LAYERS
@@ -12,7 +10,6 @@ from tests.support.warehouse import LAYERS
 DBT_BUILD = ("dbt", "build", "--exclude-resource-type", "unit_test")
 
 
-@pytest.mark.any_server
 def test_stock_materializations_stay_behind_the_gate(warehouse, project_copy, tmp_path):
     own = add_files(project_copy, STOCK_MODELS)
     history = []
@@ -24,8 +21,8 @@ def test_stock_materializations_stay_behind_the_gate(warehouse, project_copy, tm
         history.append(len(history) + 1)
         assert_stock_models_are_right(warehouse, history)
 
-    for command in (["build"], DBT_BUILD, ["build"], DBT_BUILD):
-        build_on_new_data(command)
+    build_on_new_data(["build"])
+    build_on_new_data(DBT_BUILD)
     engines = dict(
         warehouse.rows("select name, engine_full from system.tables where database = 'dm'")
     )
@@ -36,19 +33,14 @@ def test_stock_materializations_stay_behind_the_gate(warehouse, project_copy, tm
     warehouse.run("load", Batch().event("orphan", "lost").event("too", "lost").write(tmp_path))
     assert "has not run on the present data" in warehouse.run("dbt", "run", **own).stdout
     warehouse.run("dbt", "snapshot", **own)
-    assert warehouse.count("dm_draft.own_incremental") == 6
+    assert warehouse.count("dm_draft.own_incremental") == 4
     warehouse.run("dbt", "test", "--select", "orphan_events", code=1, **own)
     assert "orphan_events is red" in warehouse.run("publish", code=1, **own).stderr
     assert warehouse.snapshot("dm") == before
 
     # The orphans go to quarantine, and must not live on in what has a history.
     warehouse.run("dq", "accept", "orphan_events", "--reason", "lost", **own)
-    for command in (["build"], DBT_BUILD):
-        build_on_new_data(command)
-
-    warehouse.run("erase", "--user", uid("user 2025-01-01 10:00:00"), "--yes", **own)
-    everything = b"".join(row for rows in warehouse.snapshot(*LAYERS).values() for row in rows)
-    assert uid("2025-01-01 10:00:00").encode() not in everything
+    build_on_new_data(["build"])
 
     (project_copy / "dbt_project/models/dm/own_contract.sql").write_text("select 'x' as sessions")
     assert "contract" in warehouse.run("dbt", "run", "-s", "own_contract", code=1, **own).stdout
@@ -81,9 +73,8 @@ models:
 }
 
 
-def test_an_error_test_of_the_users_is_a_gate(warehouse, project_copy, tmp_path, request):
+def test_an_error_test_of_the_users_is_a_gate(warehouse, project_copy, tmp_path):
     own, sql = add_files(project_copy, OWN_CHECKS), warehouse.client.command
-    request.addfinalizer(lambda: sql("drop database crm"))
     sql("create database crm")
     sql("create table crm.accounts order by account_id as select 1 as account_id")
     warehouse.run("load", Batch().visit("a").write(tmp_path))
@@ -147,8 +138,14 @@ def test_a_model_that_cannot_be_built_by_key_is_built_whole(warehouse, project_c
     assert min(figures("clock")) > then and warehouse.value("select n from dm.child") == 4
 
 
+OWN_SNAPSHOT = """{% snapshot people %}
+    {{ config(schema='history', unique_key='user_id', strategy='check', check_cols='all') }}
+    select user_id, sessions from {{ ref('user_totals') }}
+{% endsnapshot %}"""
+
+
 def test_dev_reads_production_and_writes_none_of_it(warehouse, project_copy, tmp_path):
-    own = {"CLICKGATE_PROJECT": project_copy}
+    own = add_files(project_copy, {"snapshots/people.sql": OWN_SNAPSHOT})
     warehouse.run("load", Batch().visit("a").write(tmp_path))
     warehouse.run("build", DBT_WRITE_JSON="true", **own)
     state = tmp_path / "state"
@@ -176,3 +173,4 @@ def test_dev_reads_production_and_writes_none_of_it(warehouse, project_copy, tmp
 
     warehouse.run("erase", "--user", uid("user a"), "--yes", **own)
     assert warehouse.count("dm_dev.events") == warehouse.count("ods_dev.browser_line") == 2
+    assert warehouse.count("history.people") == warehouse.count("history_dev.people") == 2

@@ -59,7 +59,8 @@ def test_the_cluster_target_makes_and_drops_replicated_tables_on_every_replica(w
         "exchange",
         "rename",
     }
-    for statement in statements:
+    # dbt keeps a test's failures on the replica that it is connected to.
+    for statement in [text for text in statements if " test.clickgate." not in text[:100]]:
         assert ON_CLUSTER.search(statement.encode()), statement
         assert not re.search(
             r"engine\s*=\s*(?!Replicated)\w*MergeTree", statement, re.IGNORECASE

@@ -125,7 +125,11 @@ class Warehouse:
         os.kill(self.engine_pid(), signal.SIGKILL)
 
     def reset(self):
-        for layer in ("kafka", *LAYERS, *(f"{layer}_dev" for layer in LAYERS)):
+        own = "select name from system.databases where lower(name) not in {kept:Array(String)}"
+        others = [
+            name for (name,) in self.rows(own, kept=["default", "system", "information_schema"])
+        ]
+        for layer in dict.fromkeys(["kafka", *others]):
             self.client.command(f"drop database if exists {layer}")
         schema.ensure(self.client)
         return self

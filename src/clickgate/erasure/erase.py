@@ -35,9 +35,12 @@ def erase(client: Client, user: str, person: Person, erased_by: str) -> None:
     keys.purge_lines(client, keys.raw_tables())
 
     for layer, table, is_theirs in _conditions(client):
+        name = f"{quote_identifier(layer)}.{quote_identifier(table)}"
         # The mask too: a row that a build has replaced stays on disk until a merge.
-        for change in (f"delete where {is_theirs}", "apply deleted mask"):
-            client.command(f"alter table `{layer}`.`{table}` {change}")
+        found = f"select count() from {name} where {is_theirs} settings apply_deleted_mask = 0"
+        if client.command(found):
+            for change in (f"delete where {is_theirs}", "apply deleted mask"):
+                client.command(f"alter table {name} {change}")
     if consumers(client):
         # No lock holds Kafka back, and a block may have been on its way when the keys went in.
         keys.purge_lines(client, keys.raw_tables())

@@ -1,5 +1,6 @@
 """What cannot be rebuilt, through ClickHouse's own BACKUP and RESTORE."""
 
+from collections import defaultdict
 from pathlib import Path
 
 from clickhouse_connect.driver import Client
@@ -43,7 +44,7 @@ def back_up(client: Client, folder: Path) -> int:
     stg, meta = database("stg"), database("meta")
     tables = client.query(
         f"""
-        select database, name from system.tables
+        select database, name, engine = 'View' from system.tables
         where database in ('{stg}', '{database("dm")}')
             or (database = '{database("dq")}' and engine != 'View')
             -- Of lines that have expired, these rows are all that is left.
@@ -57,11 +58,13 @@ def back_up(client: Client, folder: Path) -> int:
     ).result_rows
     client.command(f"drop table if exists {_contents()}{on_cluster()} sync")
     client.command(
-        f"create table {_contents()}{on_cluster()} (database String, name String) "
+        f"create table {_contents()}{on_cluster()} (database String, name String, is_view UInt8) "
         f"engine = {'Replicated' * bool(on_cluster())}MergeTree order by name"
     )
     client.insert(_contents(), tables)
-    listed = ", ".join(f"table {name}" for name in [_contents(), *(_name(*row) for row in tables)])
+    listed = ", ".join(
+        f"table {name}" for name in [_contents(), *(_name(*row[:2]) for row in tables)]
+    )
     _run(client, f"backup {listed} to", folder)
     client.command(f"drop table {_contents()}{on_cluster()}")
     return len(tables)
@@ -85,11 +88,15 @@ def restore(client: Client, folder: Path) -> int:
         _run(
             client, f"restore table {_contents()} as {staging}.contents{on_cluster()} from", folder
         )
-        tables = client.query(f"select database, name from {staging}.contents").result_rows
-        places = {f"{staging}.table_{number}": _name(*row) for number, row in enumerate(tables)}
-        listed = ", ".join(f"table {name} as {staged}" for staged, name in places.items())
-        _run(client, f"restore {listed}{on_cluster()} from", folder)
-        for layer in {layer for layer, _ in tables}:
+        tables = client.query(f"select * from {staging}.contents").result_rows
+        places = {f"{staging}.table_{number}": _name(*row[:2]) for number, row in enumerate(tables)}
+        # A view comes by itself, or ClickHouse would point it at the other names too.
+        statements = defaultdict(list)
+        for (staged, name), (*_, is_view) in zip(places.items(), tables, strict=True):
+            statements[name if is_view else ""].append(f"table {name} as {staged}")
+        for listed in statements.values():
+            _run(client, f"restore {', '.join(listed)}{on_cluster()} from", folder)
+        for layer in {row[0] for row in tables}:
             client.command(f"create database if not exists {quote_identifier(layer)}{on_cluster()}")
         for name in places.values():
             client.command(f"drop table if exists {name}{on_cluster()}")

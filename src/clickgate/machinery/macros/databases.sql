@@ -1,7 +1,5 @@
 {% macro is_dev() %}{{ return(target.name.startswith('dev')) }}{% endmacro %}
-
 {% macro production_database(layer) %}{{ return(env_var('CLICKGATE_DB_PREFIX', '') ~ layer) }}{% endmacro %}
-
 {% macro layer_database(layer) %}{{ return(machinery.production_database(layer) ~ ('_' ~ target.name if machinery.is_dev() else '')) }}{% endmacro %}
 
 {# Where dbt builds the marts. Nobody reads a developer's, so they need no draft. #}
@@ -14,11 +12,10 @@
 {% endmacro %}
 
 {% macro table_in(database, name) %}{{ return(api.Relation.create(schema=database, identifier=name, type='table')) }}{% endmacro %}
-
+{% macro columns_of(relation) %}{{ return(run_query('describe table ' ~ relation).columns[0].values()) }}{% endmacro %}
 {% macro has_table(relation) %}{{ return(run_query('exists table ' ~ relation)[0][0]) }}{% endmacro %}
 
 {% macro sql_literal(value) %}'{{ value | string | replace('\\', '\\\\') | replace("'", "\\'") }}'{% endmacro %}
-
 {% macro sql_literals(values) %}{% for value in values %}{{ machinery.sql_literal(value) }}{{ ', ' if not loop.last }}{% endfor %}{% endmacro %}
 
 {# One row per result row. The values come as JSON, which is cheaper than an agate table's. #}
@@ -63,10 +60,7 @@
 {% endmacro %}
 
 {# Replicated tables copy their data and alterations. Only making and dropping them needs this. #}
-{% macro on_cluster() -%}
-    {{ ' on cluster ' ~ adapter.get_clickhouse_cluster_name() if adapter.get_clickhouse_cluster_name() }}
-{%- endmacro %}
-
+{% macro on_cluster() %}{{ ' on cluster ' ~ adapter.get_clickhouse_cluster_name() if adapter.get_clickhouse_cluster_name() }}{% endmacro %}
 {% macro merge_tree() %}{{ 'Replicated' if machinery.on_cluster() }}MergeTree{% endmacro %}
 
 {# In one statement, every replica would insert the rows. #}
@@ -83,5 +77,3 @@
     {% do machinery.run_statement('create table ' ~ copy ~ (machinery.on_cluster() or ' clone') ~ ' as ' ~ original ~ ' settings ' ~ setting) %}
     {% do machinery.run_statement('alter table ' ~ copy ~ ' attach partition all from ' ~ original) if machinery.on_cluster() %}
 {% endmacro %}
-
-{% macro columns_of(relation) %}{{ return(run_query('describe table ' ~ relation).columns[0].values()) }}{% endmacro %}

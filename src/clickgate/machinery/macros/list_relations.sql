@@ -1,7 +1,5 @@
-{#
-    The profile sets prefer_column_name_to_alias, under which older ClickHouse finds a name in the
-    adapter's query ambiguous. The plain list does not tie materialized views to their targets.
-#}
+{# The profile sets prefer_column_name_to_alias, under which older ClickHouse finds a name in the
+   adapter's query ambiguous. The plain list does not tie materialized views to their targets. #}
 {% macro clickhouse__list_relations_without_caching(schema_relation) %}
     {% if not adapter.is_before_version('26.11') %}{{ return(dbt.clickhouse__list_relations_without_caching(schema_relation)) }}{% endif %}
     {% set query %}
@@ -27,7 +25,6 @@
 {% endmacro %}
 
 {% macro remember_relation(schema, name, type) %}
-    {% do adapter.cache_added(api.Relation.create(
-        database='', schema=schema, identifier=name, type=type, can_exchange=type == 'table', can_on_cluster=machinery.on_cluster() != ''
-    )) %}
+    {% set traits = {'can_exchange': type == 'table', 'can_on_cluster': machinery.on_cluster() != ''} %}
+    {% do adapter.cache_added(api.Relation.create(database='', schema=schema, identifier=name, type=type, **traits)) %}
 {% endmacro %}

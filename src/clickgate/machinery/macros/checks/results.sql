@@ -1,7 +1,5 @@
-{#
-    A row in dq.check_results for each test of the run. A test that measures has the fail_calc
-    `countIf(is_failing)`, and returns `value`, which is NULL without a reference, and maybe `check_date`.
-#}
+{# A row in dq.check_results for each test of the run. A test that measures has the fail_calc
+   `countIf(is_failing)`, and returns `value`, which is NULL without a reference, and maybe `check_date`. #}
 {% macro record_checks(results) %}
     {% set gate_ids, selects = machinery.gates() | map(attribute='unique_id') | list, [] %}
     {% for result in results if result.node.resource_type == 'test' %}
@@ -32,11 +30,9 @@
     {% endfor %}
 {% endmacro %}
 
-{#
-    dbt calls this to count the failures that it has stored. Before it does, the rows get the `row_key`
-    by which `dq accept` knows them, and the accepted ones go. `relationships` stores only the missing
-    values: with `meta.row_key` they become the child's rows, which its model must leave out itself.
-#}
+{# dbt calls this to count the failures that it has stored. Before it does, the rows get the `row_key`
+   by which `dq accept` knows them, and the accepted ones go. `relationships` stores only the missing
+   values: with `meta.row_key` they become the child's rows, which its model must leave out itself. #}
 {% macro clickhouse__get_test_sql(main_sql, fail_calc, warn_if, error_if, limit) %}
     {% set failures, key = machinery.table_in(model.schema, model.alias), machinery.option('row_key') %}
     {% set replace = 'create or replace table ' ~ failures ~ ' engine = MergeTree order by tuple() as select ' %}

@@ -1,11 +1,7 @@
-{#
-    Which rows a check looks at. In a build, that is whole tables or their unpublished rows.
-    `clickgate dq run` narrows it to a date and filters, and such a run never opens the gate.
-#}
+{# Which rows a check looks at. In a build, that is whole tables or their unpublished rows.
+   `clickgate dq run` narrows it to a date and filters, and such a run never opens the gate. #}
 {% macro asked_for() %}{{ return(fromjson(env_var('CLICKGATE_CHECK', '') or '{}') if execute else {}) }}{% endmacro %}
-
 {% macro is_partial_check() %}{{ return(machinery.asked_for() != {}) }}{% endmacro %}
-
 {% macro check_date() %}{{ 'toDate(' ~ machinery.sql_literal(machinery.asked_for().date) ~ ')' if machinery.is_partial_check() else reporting_date('now()') }}{% endmacro %}
 
 {# dbt calls this for the `model` of each generic test. #}

@@ -25,7 +25,7 @@
     {% set state = {
         'definition': local_md5(tojson([sql, machinery.option('rebuild_by'), config.get('order_by'), config.get('partition_by')])),
         'docs': local_md5(tojson([model.description, model.columns])),
-        'read_versions': machinery.versions_of(parents),
+        'read_versions': dict(zip(parents.keys(), parents.values() | map(attribute='version'))),
     } %}
     {% set is_known = own and own.state.definition == state.definition %}
     {% do state.update({'mixes_keys': true}) if machinery.may_mix_keys() or is_known and own.state.mixes_keys %}

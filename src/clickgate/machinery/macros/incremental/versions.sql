@@ -1,8 +1,6 @@
-{#
-    What state tables are in. A build gives a changed table a new UUID, and a write by hand changes
-    its row or mutation count, so the three together name a version. A table's state is stored
-    under its UUID, which makes the exchange of tables commit both at once.
-#}
+{# What state tables are in. A build gives a changed table a new UUID, and a write by hand changes
+   its row or mutation count, so the three together name a version. A table's state is stored
+   under its UUID, which makes the exchange of tables commit both at once. #}
 
 {# For each of the nodes that exists: its uuid, rows, stored state, version, and the version that its build left. #}
 {% macro inspect_tables(nodes) %}
@@ -60,10 +58,6 @@
         {% do graph.update({node.unique_id: machinery.fetch_rows('select toString(sum(sipHash64(toString(tuple(*))))) from ' ~ node.relation_name)[0][0]}) %}
     {% endif %}
     {{ return(graph[node.unique_id]) }}
-{% endmacro %}
-
-{% macro versions_of(tables) %}
-    {{ return(dict(zip(tables.keys(), tables.values() | map(attribute='version')))) }}
 {% endmacro %}
 
 {% macro save_state(uuid, state) %}{% do machinery.insert_rows('meta', 'table_states (table_uuid, state)', [[uuid, tojson(state)]]) %}{% endmacro %}

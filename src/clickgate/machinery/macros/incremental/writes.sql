@@ -1,12 +1,11 @@
 {# Builds the whole table anew. Its history starts over, so its children are rebuilt too. #}
 {% macro rebuild_table(target, parents, state, exists) %}
-    {% set draft = machinery.scratch_table(model.name ~ '_draft') %}
-    {% set key = machinery.option('rebuild_by') %}
+    {% set draft, key = machinery.scratch_table(model.name ~ '_draft'), machinery.option('rebuild_by') %}
     {% set create %}
-        create table {{ draft }}{{ machinery.on_cluster() }}
-        engine = {{ machinery.merge_tree() }}
-        {% if config.get('partition_by') %}partition by {{ machinery.as_tuple(config.get('partition_by')) }}{% endif %}
-        order by {{ machinery.as_tuple(config.get('order_by') or key or []) }}
+        create table {{ draft }}{{ machinery.on_cluster() }} engine = {{ machinery.merge_tree() }}
+        {% for clause, columns in {'partition': config.get('partition_by'), 'order': config.get('order_by') or key or []}.items() if columns is not none %}
+            {{ clause }} by tuple({{ columns if columns is string else columns | join(', ') }})
+        {% endfor %}
         settings allow_nullable_key = 1, {{ machinery.merges_held() }}
         empty as {{ sql }}
     {% endset %}
@@ -15,13 +14,12 @@
         {% do machinery.refuse(model.name ~ ': rebuild_by (' ~ key ~ ') can be NULL, and NULL matches no key. Use ifNull().') %}
     {% endif %}
 
-    {% set largest = parents.values() | selectattr('node.relation_name', 'in', machinery.find_scopes(sql) | map(attribute='relation') | list) | max(attribute='rows') %}
-    {% set scope = machinery.find_scopes(sql) | selectattr('relation', 'eq', largest.node.relation_name) | first if largest and key and not state.mixes_keys %}
-    {% for conditions in (machinery.key_slices('select ' ~ scope.by ~ ' as key from ' ~ scope.relation, largest.rows) if scope else [[]]) %}
+    {% set scopes = dict(machinery.find_scopes(sql) | map('reverse') | map('list')) if key and not state.mixes_keys else {} %}
+    {% set name, parent = parents.items() | selectattr(0, 'in', scopes) | max(attribute='1.rows') or (none, {'rows': 0}) %}
+    {% for conditions in machinery.key_slices('select ' ~ scopes[name] ~ ' as key from ' ~ name, parent.rows) %}
         {% do machinery.run_statement('insert into ' ~ draft ~ ' ' ~ machinery.apply_scopes(sql, conditions)) %}
     {% endfor %}
-
-    {% if machinery.option('stream') and exists %}{% do machinery.keep_expired_rows(draft, target) %}{% endif %}
+    {% do machinery.keep_expired_rows(draft, target) if machinery.option('stream') and exists %}
     {% do machinery.write_comments(draft) %}
     {% do machinery.commit_table(draft, target, state, [], exists) %}
     {% do machinery.create_change_log(target) %}
@@ -35,7 +33,7 @@
     {% set draft, changed_rows = machinery.scratch_table(model.name ~ '_draft'), 0 %}
     {% if work and (work.fresh_rows or work.stale_rows) %}
         {% do machinery.link_table(target, draft, machinery.merges_held()) %}
-        {% set version = machinery.inspect_draft(draft).uuid %}
+        {% set version = machinery.fetch_rows('select uuid from system.tables where database = ' ~ machinery.sql_literal(draft.schema) ~ ' and name = ' ~ machinery.sql_literal(draft.identifier))[0][0] %}
         {% do machinery.create_change_log(target) if history | length == 1 %}
         {% set changed_rows = machinery.log_changes(work, version) %}
         {% do machinery.patch_copy(draft, work, version) if changed_rows %}
@@ -61,11 +59,8 @@
 {# Puts the keys' rows as they should be in `fresh`, and as they are in `stale`. #}
 {% macro recompute_keys(target, key_queries) %}
     {% set keys, fresh, stale = machinery.scratch_table(model.name ~ '_keys'), machinery.scratch_table(model.name ~ '_fresh'), machinery.scratch_table(model.name ~ '_stale') %}
-    {% set slices, among_keys = [[]], [] %}
-    {% if key_queries %}
-        {% do machinery.store_query(keys, 'select assumeNotNull(key) as key from (' ~ key_queries | join(' union all ') ~ ') where key is not null') %}
-        {% set slices = machinery.key_slices('select key from ' ~ keys, machinery.fetch_rows('select count() from ' ~ keys)[0][0]) %}
-    {% endif %}
+    {% do machinery.store_query(keys, 'select assumeNotNull(key) as key from (' ~ key_queries | join(' union all ') ~ ') where key is not null') if key_queries %}
+    {% set slices = machinery.key_slices('select key from ' ~ keys, machinery.fetch_rows('select count() from ' ~ keys)[0][0] if key_queries else 0) %}
     {% do machinery.run_statement('create table ' ~ fresh ~ machinery.on_cluster() ~ ' as ' ~ target) %}
     {% do machinery.run_statement('create table ' ~ stale ~ machinery.on_cluster() ~ ' as ' ~ target) %}
     {% for slice in slices %}
@@ -81,25 +76,17 @@
 {% macro log_changes(work, version) %}
     {% set row_hash = 'sipHash128(toString(tuple(*)))' %}
     {% for slice in work.slices %}
-        {% set in_slice = machinery.key_filter(machinery.option('rebuild_by'), slice) %}
+        {% set in_slice = ' where ' ~ machinery.key_filter(machinery.option('rebuild_by'), slice) %}
         {% set insert %}
             insert into {{ machinery.change_log(model) }}
-            select *, '{{ version }}' from (
-                select * from {{ work.fresh }} where {{ in_slice }}
-                union all
-                select * from {{ work.stale }} where {{ in_slice }}
-            )
-            {% if work.stale_rows %}
-            where {{ row_hash }} in (
+            select *, '{{ version }}' from (select * from {{ work.fresh ~ in_slice }} union all select * from {{ work.stale ~ in_slice }})
+            {% if work.stale_rows %}where {{ row_hash }} in (
                 select row_hash from (
-                    select {{ row_hash }} as row_hash, 1 as sign from {{ work.fresh }} where {{ in_slice }}
-                    union all
-                    select {{ row_hash }} as row_hash, -1 as sign from {{ work.stale }} where {{ in_slice }}
+                    select {{ row_hash }} as row_hash, 1 as sign from {{ work.fresh ~ in_slice }}
+                    union all select {{ row_hash }} as row_hash, -1 as sign from {{ work.stale ~ in_slice }}
                 )
-                group by row_hash
-                having sum(sign) != 0
-            )
-            {% endif %}
+                group by row_hash having sum(sign) != 0
+            ){% endif %}
         {% endset %}
         {% do machinery.run_statement(insert) %}
     {% endfor %}
@@ -121,35 +108,24 @@
 
 {# After a rebuild the old table has files of its own, which need not wait for the end of the run. #}
 {% macro commit_table(draft, target, state, history, exists) %}
-    {% set built = machinery.inspect_draft(draft) %}
+    {% set built = machinery.inspect_names(draft.schema, [draft.identifier])[draft.identifier] %}
     {% do machinery.save_state(built.uuid, dict(state, history=history + [built.version])) %}
     {% do machinery.wait_for_replicas(draft) %}
-    {% if exists %}
-        {% do machinery.run_statement('exchange tables ' ~ draft ~ ' and ' ~ target ~ machinery.on_cluster()) %}
-    {% else %}
-        {% do machinery.run_statement('rename table ' ~ draft ~ ' to ' ~ target ~ machinery.on_cluster()) %}
-    {% endif %}
+    {% do machinery.run_statement(('exchange tables {} and {}' if exists else 'rename table {} to {}').format(draft, target) ~ machinery.on_cluster()) %}
     {% do machinery.drop_tables(draft.schema, [draft.identifier]) if not history %}
 {% endmacro %}
-
-{% macro inspect_draft(draft) %}{{ return(machinery.inspect_names(draft.schema, [draft.identifier])[draft.identifier]) }}{% endmacro %}
 
 {# Merges wait for the end of the run: one would hold up a draft's delete, and slow the next model. #}
 {% macro merges_held() %}min_parts_to_merge_at_once = 99{% endmacro %}
 
 {% macro resume_merges() %}
-    {% set held %}
-        select database, name from system.tables
-        where uuid in (select table_uuid from {{ machinery.layer_database('meta') }}.table_states)
-            and not startsWith(name, 'scratch_')
-            and position(engine_full, '{{ machinery.merges_held() }}') > 0
-    {% endset %}
-    {% for database, name in machinery.fetch_rows(held) %}
-        {% do machinery.run_statement('alter table `' ~ database ~ '`.`' ~ name ~ '`' ~ machinery.on_cluster() ~ ' reset setting min_parts_to_merge_at_once') %}
+    {% for database, name in machinery.fetch_rows(
+        "select database, name from system.tables where position(engine_full, '" ~ machinery.merges_held() ~ "') and not startsWith(name, 'scratch_')"
+        ~ ' and uuid in (select table_uuid from ' ~ machinery.layer_database('meta') ~ '.table_states)'
+    ) %}
+        {% do machinery.run_statement('alter table ' ~ machinery.table_in(database, name) ~ machinery.on_cluster() ~ ' reset setting min_parts_to_merge_at_once') %}
     {% endfor %}
 {% endmacro %}
-
-{% macro as_tuple(columns) %}tuple({{ columns if columns is string else columns | join(', ') }}){% endmacro %}
 
 {% macro write_comments(relation) %}
     {% set present = machinery.columns_of(relation) %}

@@ -1,7 +1,5 @@
-{#
-    The one step that asks whether the checks passed. A release is a linked copy of each mart in
-    dm_releases, named after its version, so that releases share the marts that did not change.
-#}
+{# The one step that asks whether the checks passed. A release is a linked copy of each mart in
+   dm_releases, named after its version, so that releases share the marts that did not change. #}
 {% macro publish_after(results) %}
     {% set mode, built = env_var('CLICKGATE_PUBLISH', '') | lower, results | map(attribute='node.unique_id') | list %}
     {% set built_marts = machinery.marts() | selectattr('unique_id', 'in', built) | list %}
@@ -37,17 +35,15 @@
 {# After an erasure under a red gate: only marts that were rebuilt as published, from what is published. #}
 {% macro publish_correction(built) %}
     {% set outcomes, last = machinery.node_results(), machinery.last_switch() %}
-    {% set built_ids = built | map(attribute='unique_id') | list %}
     {% for mart in built %}
         {% if not last or outcomes[mart.unique_id].status not in ('success', 'unchecked')
             or machinery.definitions_of([mart]).get(mart.unique_id) != last.release.definitions.get(mart.unique_id) %}{{ return(none) }}{% endif %}
-        {% for parent in machinery.read_nodes(mart).values() if parent.unique_id not in built_ids %}
+        {% for parent in machinery.read_nodes(mart).values() if parent not in built %}
             {% set now, then = machinery.inspect_tables([parent]).get(parent.relation_name, {}), last.release.versions.get(parent.unique_id) %}
             {% if not then or (now.built_version or outcomes[parent.unique_id].version).split(':')[0] != then.split(':')[0] %}{{ return(none) }}{% endif %}
         {% endfor %}
     {% endfor %}
-    {% set marts_now = machinery.make_release(built, outcomes, last.release.marts).marts %}
-    {% do machinery.switch_to(dict(last.release, marts=marts_now), 'erasure') %}
+    {% do machinery.switch_to(dict(last.release, marts=machinery.make_release(built, outcomes, last.release.marts).marts), 'erasure') if built %}
 {% endmacro %}
 
 {# What changes a figure without new data. #}
@@ -75,12 +71,9 @@
         {% endif %}
     {% endfor %}
     {% do machinery.run_statement('rename table ' ~ moves | join(', ') ~ machinery.on_cluster()) if moves %}
-    {% set versions = {} %}
+    {% set versions, lines = {}, machinery.inspect_tables(machinery.stream_models()).values() | sum('rows') %}
     {% for id in upstream if id in outcomes %}{% do versions.update({id: outcomes[id].version}) %}{% endfor %}
-    {% set streams = machinery.inspect_tables(upstream.values() | selectattr('config.meta.stream')) %}
-    {{ return({
-        'marts': copies, 'versions': versions, 'definitions': machinery.definitions_of(upstream.values()), 'lines': streams.values() | sum('rows'),
-    }) }}
+    {{ return({'marts': copies, 'versions': versions, 'definitions': machinery.definitions_of(upstream.values()), 'lines': lines}) }}
 {% endmacro %}
 
 {# A copy never merges, which would end the sharing of its files. #}

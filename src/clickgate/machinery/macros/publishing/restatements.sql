@@ -1,7 +1,6 @@
 {% macro cause_of(before, release, action) %}
     {% if not before or action != 'publish' %}{{ return('data' if not before else action) }}{% endif %}
-    {% set behind_figures = machinery.lineage(machinery.marts() | selectattr('alias', 'eq', 'headline_figures'), {}) %}
-    {% for id in behind_figures if before.definitions.get(id) != release.definitions.get(id) %}
+    {% for id in machinery.lineage(machinery.marts() | selectattr('alias', 'eq', 'headline_figures'), {}) if before.definitions.get(id) != release.definitions.get(id) %}
         {{ return('definition' if before.lines == release.lines else 'data and definition') }}
     {% endfor %}
     {{ return('data') }}

@@ -1,7 +1,5 @@
-{#
-    Makes dm show a release. One statement exchanges all marts, so no kill of dbt can part them. The
-    engine can die halfway through it, so dq.publications has the intent first, and repeating is safe.
-#}
+{# Makes dm show a release. One statement exchanges all marts, so no kill of dbt can part them. The
+   engine can die halfway through it, so dq.publications has the intent first, and repeating is safe. #}
 {% macro last_switch(release_id=none) %}
     {% for number, id, action, is_done, release in machinery.fetch_rows(
         'select number, release_id, action, is_done, contents from ' ~ machinery.layer_database('dq') ~ '.publications final '
@@ -33,8 +31,8 @@
 
 {% macro show_release(switch) %}
     {% set dm, kept, copies = machinery.layer_database('dm'), machinery.layer_database('dm_releases'), switch.release.marts %}
-    {% set present, shown, staged, pairs, additions = machinery.tables_in(dm), machinery.inspect_names(dm, copies), {}, [], [] %}
-    {% set definitions = machinery.tables_in(kept) %}
+    {% set present, shown, definitions = machinery.tables_in(dm), machinery.inspect_names(dm, copies), machinery.tables_in(kept) %}
+    {% set staged, states, pairs, additions = {}, [], [], [] %}
     {% do adapter.create_schema(machinery.table_in(dm, '')) if not present %}
     {% for name, copy in copies.items() if shown.get(name, {}).state != {'copy_of': copy, 'version': shown.get(name, {}).version} %}
         {% set table = machinery.scratch_table(switch.number ~ '_' ~ name) %}
@@ -42,7 +40,6 @@
         {% do staged.update({table.identifier: copy}) %}
         {% do pairs.append(table ~ ' and ' ~ machinery.table_in(dm, name)) if name in present else additions.append(table ~ ' to ' ~ machinery.table_in(dm, name)) %}
     {% endfor %}
-    {% set states = [] %}
     {% for name, table in machinery.inspect_names(machinery.layer_database('meta'), staged).items() %}
         {% do states.append([table.uuid, tojson({'copy_of': staged[name], 'version': table.version})]) %}
     {% endfor %}
@@ -68,11 +65,10 @@
 {% endmacro %}
 
 {% macro drop_old_releases() %}
-    {% set wanted = [] %}
+    {% set wanted, kept = [], machinery.layer_database('dm_releases') %}
     {% for (release,) in machinery.fetch_rows(
         'select contents from ' ~ machinery.layer_database('dq') ~ '.publications final order by number desc limit 1 by release_id limit '
         ~ [var('releases_kept', 5) | int, 1] | max
     ) %}{% do wanted.extend(fromjson(release).marts.values()) %}{% endfor %}
-    {% set kept = machinery.layer_database('dm_releases') %}
     {% do machinery.drop_tables(kept, machinery.tables_in(kept) | reject('in', wanted)) %}
 {% endmacro %}

@@ -1,6 +1,4 @@
-{% macro is_writing_command() %}
-    {{ return(execute and flags.WHICH in ('build', 'run', 'test', 'seed', 'snapshot', 'clone', 'retry')) }}
-{% endmacro %}
+{% macro is_writing_command() %}{{ return(execute and flags.WHICH in ('build', 'run', 'test', 'seed', 'snapshot', 'clone', 'retry')) }}{% endmacro %}
 
 {% macro start_run() %}
     {% if not machinery.is_writing_command() %}{{ return('') }}{% endif %}

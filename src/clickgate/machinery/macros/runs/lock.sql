@@ -4,7 +4,7 @@
     ten seconds is dead. Processes that share a run id share the lock.
 
     One that was only paused finds itself abandoned before its next write. If it was paused at the
-    very moment of an exchange, its successor has dropped the draft.
+    very moment of an exchange, its successor has dropped the scratch tables.
 #}
 
 {% macro run_id() %}{{ return(env_var('CLICKGATE_RUN_ID', '') or invocation_id) }}{% endmacro %}
@@ -16,9 +16,7 @@
             '{{ invocation_id }}', {{ machinery.sql_literal(machinery.run_id()) }}, '{{ command or flags.WHICH }}', '{{ state }}',
             toDateTime64('{{ run_started_at.strftime('%Y-%m-%d %H:%M:%S.%f') }}', 6, 'UTC')
         where not throwIf(
-            '{{ invocation_id }}' in (
-                select invocation_id from {{ machinery.layer_database('dq') }}.runs final where state = 'abandoned'
-            ),
+            '{{ invocation_id }}' in (select invocation_id from {{ machinery.layer_database('dq') }}.runs final where state = 'abandoned'),
             'This run was silent for too long, and another has taken the build lock. Build again'
         )
     {% endcall %}
@@ -36,15 +34,10 @@
 {# The other processes that claim the lock: id, run id, a pulse that moves while they live, and age. #}
 {% macro lock_holders() %}
     {% set query %}
+        with (select groupArray(substring(query, 1, 60)) from {{ machinery.system_table('processes') }}) as running_queries
         select
-            invocation_id,
-            run_id,
-            if(
-                (select groupArray(substring(query, 1, 60)) from {{ machinery.system_table('processes') }}) as running_queries is not null
-                and arrayExists(text -> position(text, invocation_id) > 0, running_queries),
-                toString(now64(6)),
-                toString(updated_at)
-            ) as pulse,
+            invocation_id, run_id,
+            if(arrayExists(text -> position(text, invocation_id) > 0, running_queries), toString(now64(6)), toString(updated_at)) as pulse,
             dateDiff('second', toDateTime64(pulse, 6, 'UTC'), now64(6)) as silent_s
         from {{ machinery.layer_database('dq') }}.runs final
         where state = 'running' and invocation_id != '{{ invocation_id }}'
@@ -55,13 +48,10 @@
 {# Unless it has shown life since that pulse. #}
 {% macro abandon_run(id, pulse) %}
     {% set runs = machinery.layer_database('dq') ~ '.runs' %}
-    {% call statement() %}
-        insert into {{ runs }}
-        select * replace ('abandoned' as state, now64(6) as updated_at) from (
-            select * from {{ runs }} final
-            where invocation_id = {{ machinery.sql_literal(id) }} and toString(updated_at) = {{ machinery.sql_literal(pulse) }}
-        )
-    {% endcall %}
+    {% do run_query(
+        'insert into ' ~ runs ~ " select * replace ('abandoned' as state, now64(6) as updated_at) from (select * from " ~ runs
+        ~ ' final where (invocation_id, toString(updated_at)) = (' ~ machinery.sql_literals([id, pulse]) ~ '))'
+    ) %}
 {% endmacro %}
 
 {# Whether it had to wait. #}

@@ -1,7 +1,5 @@
-{#
-    meta.node_results has each node's last outcome, the version that it left and the versions that
-    it read. So whether the draft is whole and has passed is known across any number of dbt commands.
-#}
+{# meta.node_results has each node's last outcome, the version that it left and the versions that
+   it read. So whether the draft is whole and has passed is known across any number of dbt commands. #}
 {% macro node_results() %}
     {% set found = {} %}
     {% for id, status, version, inputs, started_at in machinery.fetch_rows(
@@ -39,30 +37,28 @@
     {% do machinery.save_node_results({}.fromkeys(selected_resources | select('in', graph.nodes), {'status': 'running'})) %}
 {% endmacro %}
 
-{#
-    A view's version is its SQL and what it reads. A stock table has a new one after each run, and
-    so has a source of the user's whenever a model has read it. Results come parents first.
-#}
+{# A view's version is its SQL and what it reads. A stock table has a new one after each run, and
+   so has a source of the user's whenever a model has read it. Results come parents first. #}
 {% macro finish_nodes(results) %}
     {% set outcomes, ended = machinery.node_results(), {} %}
     {% set built = results | map(attribute='node.unique_id') | select('in', graph.nodes) | list %}
     {% set tables = machinery.inspect_tables(graph.nodes.values() | selectattr('unique_id', 'in', built) | rejectattr('resource_type', 'eq', 'test')) %}
+    {% for table in tables.values() %}
+        {% for parent in machinery.read_nodes(table.node).values() if parent.source_name and parent.source_name not in ('stg', 'dq', 'meta') %}
+            {% do ended.update({parent.unique_id: {'status': 'success', 'version': invocation_id}}) %}
+        {% endfor %}
+    {% endfor %}
     {% for result in results if result.node.unique_id in built %}
         {% set node = graph.nodes[result.node.unique_id] %}
-        {% for parent in machinery.read_nodes(node).values() if parent.source_name and parent.source_name not in ('stg', 'dq', 'meta') %}
-            {% do ended.update({parent.unique_id: {'status': 'success', 'version': invocation_id}}) if node.resource_type != 'test' %}
-        {% endfor %}
-        {% do outcomes.update(ended) %}
-        {% set inputs, table = machinery.inputs_of(node, outcomes), tables.get(node.relation_name, {}) %}
+        {% set inputs, table = machinery.inputs_of(node, dict(outcomes, **ended)), tables.get(node.relation_name, {}) %}
         {% do ended.update({node.unique_id: {'status': result.status | string, 'inputs': inputs, 'version':
             local_md5(tojson([result.node.compiled_code or '', inputs])) if node.config.materialized == 'view'
             else table.built_version or invocation_id
         }}) %}
     {% endfor %}
-    {% do outcomes.update(ended) %}
     {% for mart in machinery.marts() if mart.unique_id in ended and machinery.keeps_history(mart) and ended[mart.unique_id].status == 'success' %}
         {% set before = machinery.lineage(machinery.read_nodes(mart).values(), {}) %}
-        {% for gate in machinery.gates() if not gate.depends_on.nodes | reject('in', before) | first and machinery.obstacles([gate], outcomes) %}
+        {% for gate in machinery.gates() if not gate.depends_on.nodes | reject('in', before) | first and machinery.obstacles([gate], dict(outcomes, **ended)) %}
             {% do ended[mart.unique_id].update({'status': 'unchecked'}) %}
         {% endfor %}
     {% endfor %}

@@ -8,13 +8,13 @@
     {% set table = load_agate_table() %}
     {% set header = model.columns.keys() | list %}
     {% if table.column_names | sort != header | sort %}
-        {% do machinery.refuse_seed(1, 'the header must be ' ~ header | join(',') ~ ', in lower case and separated by commas, but is '
+        {% do refuse_seed(1, 'the header must be ' ~ header | join(',') ~ ', in lower case and separated by commas, but is '
             ~ table.column_names | join(',')) %}
     {% endif %}
 
     {% set steps, seen = {}, {} %}
     {% for row in table.rows %}
-        {% if not machinery.has_text(row) %}{% continue %}{% endif %}
+        {% if not has_text(row) %}{% continue %}{% endif %}
         {% set row_number = loop.index + 1 %}
         {% set values = {} %}
         {% for name, column in model.columns.items() %}
@@ -22,16 +22,16 @@
             {% set rule = column.config.meta %}
             {% do values.update({name: value}) %}
             {% if not value and not rule.get('is_optional') %}
-                {% do machinery.refuse_seed(row_number, name ~ ' is empty') %}
+                {% do refuse_seed(row_number, name ~ ' is empty') %}
             {% elif value and not modules.re.fullmatch(rule.get('regex', '.*'), value) %}
-                {% do machinery.refuse_seed(row_number, name ~ ' is ' ~ value ~ ', but must be ' ~ rule.get('must_be', 'one line')) %}
+                {% do refuse_seed(row_number, name ~ ' is ' ~ value ~ ', but must be ' ~ rule.get('must_be', 'one line')) %}
             {% elif rule.get('is_unique') and seen.setdefault(modules.re.sub('^(www\.|0+)', '', value.lower()), row_number) != row_number %}
-                {% do machinery.refuse_seed(row_number, name ~ ' ' ~ value ~ ' is in an earlier row too') %}
+                {% do refuse_seed(row_number, name ~ ' ' ~ value ~ ' is in an earlier row too') %}
             {% endif %}
         {% endfor %}
         {% for name, value in values.items() if name.endswith('pattern') %}
-            {% set problem = machinery.pattern_problem(value, values.get('match_on') or model.config.meta.get('match_on')) | trim %}
-            {% if problem %}{% do machinery.refuse_seed(row_number, name ~ ' is ' ~ value ~ ', but ' ~ problem) %}{% endif %}
+            {% set problem = pattern_problem(value, values.get('match_on') or model.config.meta.get('match_on')) | trim %}
+            {% if problem %}{% do refuse_seed(row_number, name ~ ' is ' ~ value ~ ', but ' ~ problem) %}{% endif %}
         {% endfor %}
         {% if 'step' in values %}
             {% do steps.setdefault(values.funnel, []).append((values.step | int, row_number)) %}
@@ -41,21 +41,26 @@
     {% for funnel, numbered in steps.items() %}
         {% for step, row_number in numbered | sort %}
             {% if step != loop.index %}
-                {% do machinery.refuse_seed(row_number, 'funnel ' ~ funnel ~ ' has step ' ~ step ~ ' where step ' ~ loop.index ~ ' is due') %}
+                {% do refuse_seed(row_number, 'funnel ' ~ funnel ~ ' has step ' ~ step ~ ' where step ' ~ loop.index ~ ' is due') %}
             {% endif %}
         {% endfor %}
     {% endfor %}
     {{ return('') }}
 {% endmacro %}
 
-{# Skips the blank rows that editors and spreadsheets leave. #}
-{% macro clickhouse__load_csv_rows(model, agate_table) %}
+
+{# Overrides dbt's macro, to skip the blank rows that editors and spreadsheets leave. #}
+{% macro load_csv_rows(model, agate_table) %}
     {% do machinery.keep_run_alive() %}
-    {% set table = agate_table.where(machinery.has_text) if model.config.meta.get('is_checked') else agate_table %}
-    {{ return(dbt.clickhouse__load_csv_rows(model, table)) }}
+    {% set table = agate_table.where(has_text) if model.config.meta.get('is_checked') else agate_table %}
+    {{ return(dbt.load_csv_rows(model, table)) }}
 {% endmacro %}
 
-{% macro has_text(row) %}{{ return(row | reject('none') | join | trim != '') }}{% endmacro %}
+
+{% macro has_text(row) %}
+    {{ return(row | reject('none') | join | trim != '') }}
+{% endmacro %}
+
 
 {% macro pattern_problem(pattern, match_on) %}
     {% set octet, groups = '(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)', '([0-9a-fA-F]{1,4}(:[0-9a-fA-F]{1,4}){0,6})' %}
@@ -73,6 +78,7 @@
     {% endif %}
 {% endmacro %}
 
+
 {% macro refuse_seed(row_number, problem) %}
-    {% do machinery.refuse(model.original_file_path ~ ', row ' ~ row_number ~ ': ' ~ problem ~ '.') %}
+    {{ exceptions.raise_compiler_error(model.original_file_path ~ ', row ' ~ row_number ~ ': ' ~ problem ~ '.') }}
 {% endmacro %}
