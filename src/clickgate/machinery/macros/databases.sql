@@ -72,8 +72,12 @@
     {% do machinery.run_statement('insert into ' ~ relation ~ ' ' ~ query) if machinery.on_cluster() %}
 {% endmacro %}
 
-{# By hard links, so no row is copied. In one statement, every replica would attach the parts. #}
+{# By hard links. In one statement, every replica would attach the parts, and 26.3 would lose the other settings. #}
 {% macro link_table(original, copy, setting) %}
-    {% do machinery.run_statement('create table ' ~ copy ~ (machinery.on_cluster() or ' clone') ~ ' as ' ~ original ~ ' settings ' ~ setting) %}
-    {% do machinery.run_statement('alter table ' ~ copy ~ ' attach partition all from ' ~ original) if machinery.on_cluster() %}
+    {% for statement in ['create table {0}{3} as {1}', 'alter table {0} modify setting {2}', 'alter table {0} attach partition all from {1}']
+        if machinery.on_cluster() or adapter.is_before_version('26.11') %}
+        {% do machinery.run_statement(statement.format(copy, original, setting, machinery.on_cluster())) %}
+    {% else %}
+        {% do machinery.run_statement('create table ' ~ copy ~ ' clone as ' ~ original ~ ' settings ' ~ setting) %}
+    {% endfor %}
 {% endmacro %}
