@@ -33,4 +33,6 @@ with DAG(
 
     steps.precheck() >> steps.wait_for_stg() >> dbt.build >> dbt.ods >> dbt.dds >> dbt.gate
     dbt.gate >> dbt.dm >> dbt.dm_quality >> publish
-    [dbt.gate, dbt.dm] >> publish >> Alert()
+    # A project may have no error test on its marts, and the alert waits for every gate.
+    dbt.dm >> publish
+    [dbt.gate, dbt.dm_quality, publish] >> Alert()

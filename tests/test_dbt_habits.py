@@ -167,7 +167,7 @@ def test_dev_reads_production_and_writes_none_of_it(warehouse, project_copy, tmp
     assert warehouse.snapshot(*LAYERS, leaving_out=["released_at", "figures"]) == before
     assert "--target dev" in warehouse.run("dbt", "run", "--empty", code=2, **own).stdout
 
-    warehouse.run("dbt", "source", "freshness", **own)
+    warehouse.run("dbt", "source", "freshness", DBT_WRITE_JSON="true", **own)
     checked = json.loads((warehouse.home / "dbt/target/sources.json").read_text())["results"]
     assert [source["status"] for source in checked] == ["pass"] * 4
 

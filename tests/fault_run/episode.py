@@ -107,6 +107,8 @@ class Episode:
         self.interrupt("build", *["--full-refresh"] * (self.dice.random() < 0.15))
         if "dm.events" in self.warehouse.tables("dm"):
             assert self.warehouse.value("select count() - uniqExact(event_id) from dm.events") == 0
+            kpi = self.warehouse.value("select sum(sessions) from dm.daily_kpi")
+            assert kpi == self.warehouse.count("dm.sessions")
 
     def replay(self):
         """An earlier batch under another name, which must not undo a correction."""

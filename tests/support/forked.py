@@ -27,10 +27,19 @@ def _main(arguments, environment, outputs):
     for descriptor, output in enumerate(outputs, start=1):
         os.dup2(os.open(output, os.O_WRONLY | os.O_CREAT), descriptor)
     os.environ.clear()
-    # No test reads dbt's debug log or artifacts from these runs.
-    os.environ.update({"DBT_LOG_LEVEL_FILE": "none", "DBT_WRITE_JSON": "false"} | environment)
+    # No test reads dbt's artifacts from these runs.
+    os.environ.update({"DBT_WRITE_JSON": "false"} | environment)
     sys.argv = ["clickgate", *arguments]
+
+    os.execve = _run_here
 
     from clickgate.cli import main
 
     main()
+
+
+def _run_here(_python, command, environment):
+    """`clickgate dbt` hands over to `python -c SCRIPT …`, which would import dbt again."""
+    os.environ.update(environment)
+    sys.argv = ["-c", *command[3:]]
+    exec(command[2])

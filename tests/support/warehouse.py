@@ -18,7 +18,7 @@ from tests.support.forked import run_forked
 ROOT = Path(__file__).parents[2]
 LAYERS = ("stg", "ods", "dds", "dq", "dm", "dm_draft", "dm_releases", "meta", "seeds")
 # These hand the process over to another program.
-NOT_FORKED = ("airflow", "dashboard", "dbt")
+NOT_FORKED = ("airflow", "dashboard")
 
 
 class Warehouse:
@@ -29,7 +29,9 @@ class Warehouse:
             for name, value in os.environ.items()
             if not name.startswith(("CLICKHOUSE_", "CLICKGATE_", "DBT_", "AIRFLOW", "KAFKA_"))
         }
-        self.environment = inherited | {"CLICKGATE_HOME": str(home)} | environment
+        self.environment = (
+            inherited | {"CLICKGATE_HOME": str(home), "DBT_LOG_LEVEL_FILE": "none"} | environment
+        )
         self._server = self._client = None
 
     def start(self, *arguments, **environment):

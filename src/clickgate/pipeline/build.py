@@ -19,6 +19,7 @@ from clickgate.tables import lists
 SEED_GATE = "unknown_source_categories"
 # Unit tests check the SQL, not the data.
 _BUILD = ["build", "--exclude-resource-type", "unit_test"]
+_YES = ("", "true", "yes", "1")
 _KEPT = " The marts keep the last data that passed."
 _UNRELATED = " The marts do not depend on that, and are up to date."
 
@@ -50,7 +51,7 @@ def build(
     _report(client, nodes, _UNRELATED if is_published else _KEPT)
     if is_published or not project.has_drafts():
         say("Green: the marts are up to date.", "green")
-    elif releases.is_held(client) or os.environ.get("CLICKGATE_PUBLISH"):
+    elif releases.is_held(client) or os.environ.get("CLICKGATE_PUBLISH", "").lower() not in _YES:
         say("Green, and not published. See `clickgate diff`, then `clickgate publish`.", "green")
     else:
         raise ClickgateError("Nothing is published, for the reason above. Build again.")

@@ -28,8 +28,9 @@
         'insert into ' ~ machinery.layer_database('dq') ~ '.release (run_id, versions, figures) select ' ~ machinery.sql_literals([machinery.run_id(), tojson(release.versions)])
         ~ ', ' ~ ('(select figures from ' ~ counts.relation_name ~ " where run_id = '')" if counts else '[]')
     ) %}
-    {% do machinery.publish_batches(outcomes.items() | selectattr(0, 'in', checks | map(attribute='unique_id') | list) | map(attribute='1.started_at') | min) %}
+    {% do machinery.publish_batches(outcomes.items() | selectattr(0, 'in', checks | map(attribute='unique_id') | list) | map(attribute='1.started_at') | min or '2200-01-01') %}
     {% do machinery.expire_raw_lines() %}
+    {{ return(true) }}
 {% endmacro %}
 
 {# After an erasure under a red gate: only marts that were rebuilt as published, from what is published. #}
@@ -94,8 +95,8 @@
 {% macro switch_marts(publish=false, roll_back_to=none) %}
     {% do machinery.acquire_lock() %}
     {% do machinery.mend_switch() %}
-    {% do machinery.publish_draft() if publish %}
+    {% set state = 'done' if not publish else 'green' if machinery.publish_draft() else 'red' %}
     {% do machinery.switch_to(machinery.last_switch(roll_back_to).release, 'rollback', roll_back_to) if roll_back_to %}
     {% do machinery.drop_scratch_tables() %}
-    {% do machinery.record_run('green' if publish else 'done', 'publish' if publish else 'rollback' if roll_back_to else 'mend') %}
+    {% do machinery.record_run(state, 'publish' if publish else 'rollback' if roll_back_to else 'mend') %}
 {% endmacro %}
