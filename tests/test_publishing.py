@@ -30,6 +30,7 @@ def test_a_seed_edit_is_seen_published_rolled_back_and_backed_up(own_engine, tmp
     built = warehouse.run("build", "--no-publish").stderr
     assert "2025-01-01: conversions goes from 0 to 1." in built and "2025-01-02:" not in built
     assert warehouse.snapshot("dm") == first
+    assert "The draft is not published" in warehouse.run("status").stdout
     shown = words(warehouse.run("diff").stdout)
     assert ["conversion_touches", "0", "2", "+2"] in shown and ["sessions", "3", "3"] in shown
     assert ["2025-01-02", "Direct", "conversions", "0", "1", "+1"] in shown
@@ -69,6 +70,8 @@ def test_a_seed_edit_is_seen_published_rolled_back_and_backed_up(own_engine, tmp
     warehouse.run("publish")
     assert warehouse.rows(TOTALS) == [(4, 4)]
     assert ("2025-01-01", "sessions", 2, 3, "data and definition") in warehouse.rows(RESTATED)
+    warehouse.run("rollback")
+    assert warehouse.snapshot("dm") == first
 
 
 def test_a_backup_has_expired_lines_and_snapshots(warehouse, project_copy, tmp_path):
@@ -119,7 +122,7 @@ def test_kept_releases_are_few_and_erasure_reaches_them(warehouse, project_copy,
     extra.unlink()
     warehouse.run("erase", "--user", "ann@example.org", "--yes", **own)
     assert "dm.extra" not in warehouse.tables("dm")
-    assert "Kept: 3, 2." in warehouse.run("rollback", "--to", 1, code=2, **own).stderr
+    assert "can go to 3 or 2." in warehouse.run("rollback", "--to", 1, code=2, **own).stderr
     warehouse.run("rollback", "--to", 2, **own)
 
     everything = b"".join(row for rows in warehouse.snapshot(*LAYERS).values() for row in rows)

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from clickgate.project.scaffold import ORIGINALS
 from tests.support.lines import Batch, uid
 from tests.support.warehouse import ROOT, Warehouse
 
@@ -189,15 +190,16 @@ def test_a_conflict_changes_nothing_until_it_is_resolved(old, tmp_path):
     draft, before = test.with_suffix(".sql.merge"), files_of(shop)
 
     assert "marts_agree.sql.merge" in old.warehouse.run("upgrade", shop, code=2).stderr
-    assert files_of(shop) == before | {draft: draft.read_bytes()}
-    draft.write_text("select 1 as one where false")
+    draft.write_text(test.read_text().replace("'ERROR'", "'error'"))
     assert "user_agent" in old.warehouse.run("upgrade", shop, code=2).stderr
-    assert files_of(shop) == before | {draft: draft.read_bytes()}
+    assert before.items() <= files_of(shop).items() and not (shop / ORIGINALS).exists()
 
     clash.unlink()
+    test.write_text(test.read_text() + "-- Added meanwhile.\n")
     assert "lock.sql: removed, WITH YOUR" in old.warehouse.run("upgrade", shop).stdout
-    assert test.read_text() == "select 1 as one where false" and not draft.exists()
+    assert "severity='error'" in test.read_text() and "meanwhile" in test.read_text()
     assert next(shop.glob("before-upgrade/*/**/lock.sql")).read_bytes() == before[lock]
+    assert not draft.exists()
 
 
 def test_upgrade_keeps_the_users_changes_and_the_home(old, tmp_path):
@@ -215,6 +217,11 @@ def test_upgrade_keeps_the_users_changes_and_the_home(old, tmp_path):
     assert differing == {*OWN_EDITS, "dbt_project/dbt_project.yml", ".gitignore"}
     before = totals(warehouse)
 
+    goals = project_copy / "seeds/goals.csv"
+    goals.write_text(goals.read_text() + "home,page,/home\n")
+    assert "conversions goes from 1 to" in warehouse.run("build", "--no-publish", **own).stderr
+    assert "Typed in  conversions" in warehouse.run("diff", **own).stdout
+    goals.write_text(goals.read_text().removesuffix("home,page,/home\n"))
     assert "`clickgate remap segment`" in warehouse.run("build", **own).stderr
 
     assert totals(warehouse) == before

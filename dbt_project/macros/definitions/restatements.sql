@@ -17,3 +17,12 @@
     group by date, channel, name
     qualify old != new
 {%- endmacro %}
+
+
+{# Marts of version 0.1 have no headline figures. Without them, nobody would see what an upgrade moves. #}
+{% macro add_to_published_marts() %}
+    {% set dm = machinery.production_database('dm') %}
+    {% if execute and not machinery.is_dev() and machinery.has_table(dm ~ '.sessions') and not machinery.has_table(dm ~ '.' ~ this.name) %}
+        {% do machinery.store_query(dm ~ '.' ~ this.name, model.compiled_code | replace('`' ~ this.schema ~ '`', dm)) %}
+    {% endif %}
+{% endmacro %}

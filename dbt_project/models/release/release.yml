@@ -41,8 +41,8 @@ sources:
             description: The value that replaced it.
           - name: cause
             description: >-
-              `data`, `definition` (a seed, var, model or list), `data and definition`, `erasure`
-              or `rollback`.
+              `data`, `definition` (a seed, var, model or list), `data and definition`, `erasure`,
+              `rollback`, or `first release` for the upgrade from version 0.1.
       - name: check_results
         description: One row per check, run and checked date, green or red.
         columns:

@@ -70,6 +70,7 @@ def publish() -> None:
 def releases() -> None:
     """List the releases that `rollback` can go to, and mark the published one."""
     client = warehouse.connect()
+    project.require_drafts("releases")
     _print_table(
         ["release", "made at (UTC)", "state", "changed by"],
         ["figures restated"],

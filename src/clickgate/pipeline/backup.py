@@ -47,6 +47,10 @@ def back_up(client: Client, folder: Path) -> int:
         select database, name, engine = 'View' from system.tables
         where database in ('{stg}', '{database("dm")}')
             or (database = '{database("dq")}' and engine != 'View')
+            or (database = '{database("dm_releases")}' and has((
+                select JSONExtractKeysAndValues(argMax(contents, number), 'marts', 'String').2
+                from {database("dq")}.publications
+            ), name))
             -- Of lines that have expired, these rows are all that is left.
             or (database = '{database("ods")}' and endsWith(name, '_line')
                 and (select count() from {stg}.expired_days) > 0)

@@ -51,7 +51,13 @@ def build(
     _report(client, nodes, _UNRELATED if is_published else _KEPT)
     if is_published or not project.has_drafts():
         say("Green: the marts are up to date.", "green")
-    elif releases.is_held(client) or os.environ.get("CLICKGATE_PUBLISH", "").lower() not in _YES:
+    elif releases.is_held(client):
+        say(
+            "Green, and not published: a rollback is in force. Once its cause is mended, see "
+            "`clickgate diff`, then `clickgate publish`.",
+            "yellow",
+        )
+    elif os.environ.get("CLICKGATE_PUBLISH", "").lower() not in _YES:
         say("Green, and not published. See `clickgate diff`, then `clickgate publish`.", "green")
     else:
         raise ClickgateError("Nothing is published, for the reason above. Build again.")

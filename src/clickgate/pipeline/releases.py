@@ -49,6 +49,16 @@ def describe_current(client: Client) -> str | None:
     return f"Published: release {release_id}{held * (action == 'rollback')}" if action else None
 
 
+def has_waiting_draft(client: Client) -> bool:
+    return bool(
+        client.command(
+            f"select max(written_at) > (select max(released_at) from {database('dq')}.release) "
+            f"from {database('meta')}.node_results "
+            f"where database = '{database('dm_draft')}' and status = 'success'"
+        )
+    )
+
+
 def recent(client: Client) -> list[Release]:
     """Newest first."""
     dq, current = database("dq"), _last_switch(client)[0]
@@ -90,6 +100,7 @@ def roll_back(server: Server, client: Client, release_id: int | None) -> int:
         wanted = (
             f"Release {release_id} is not" if release_id is not None else "No earlier release is"
         )
-        raise Refused(f"{wanted} kept. Kept: {', '.join(map(str, kept)) or 'none'}.")
+        choice = f" A rollback can go to {' or '.join(map(str, kept))}." * (len(kept) > 1)
+        raise Refused(f"{wanted} kept.{choice}")
     run_macro(server, "switch_marts", roll_back_to=release_id)
     return release_id

@@ -93,6 +93,8 @@ def as_text(client: Client, snapshot: Snapshot) -> str:
         f"Last run: {snapshot.last_run or 'none'}",
         *[unfinished] * bool(snapshot.failed_run),
         *filter(None, [snapshot.release]),
+        *["The draft is not published, and the checks are of the draft. See `clickgate diff`."]
+        * releases.has_waiting_draft(client),
         "Marts: not built yet"
         if age_s is None
         else f"Marts' age: {age_s // 60:,} min {age_s % 60} s",

@@ -11,7 +11,7 @@ from pathlib import Path
 from clickgate.common.errors import Refused
 from clickgate.project.seeds import read_seed
 
-CONFLICT = re.compile(rb"^(<{7}|>{7}) ", re.MULTILINE)
+CONFLICT = re.compile(rb"^((<{7}|[|]{7}|>{7}) |={7}\r?$)", re.MULTILINE)
 
 
 def plain(content: bytes) -> bytes:

@@ -19,6 +19,8 @@ from clickgate.project.scaffold import Files
 # What `init` copied in version 0.1, which kept no originals in the project.
 FIRST_ORIGINALS = Path(__file__).with_name("originals-0.1.zip")
 _DRAFT = ".merge"
+# Each file as it was when its conflict was written, since the user may go on editing it.
+_IN_CONFLICT = "before-upgrade/in-conflict"
 
 
 @dataclass
@@ -38,12 +40,15 @@ def upgrade(folder: Path) -> Plan:
     plan = _plan(folder, originals, shipped)
     if plan.conflicts:
         for name, content in plan.conflicts.items():
-            if not (folder / f"{name}{_DRAFT}").exists():
-                scaffold.write(folder / f"{name}{_DRAFT}", content)
+            draft = folder / f"{name}{_DRAFT}"
+            if not draft.exists() or draft.read_bytes() != content:
+                scaffold.write(draft, content)
+                scaffold.write(folder / _IN_CONFLICT / name, (folder / name).read_bytes())
         listed = "".join(f"\n  {name}{_DRAFT}" for name in plan.conflicts)
         raise Refused(
-            f"You and this version have changed the same places. Both are in:{listed}\nEdit these "
-            "until no <<<<<<< is left, and upgrade again. Until then the project works as it did."
+            f"You and this version have changed the same places. Both are in:{listed}\n"
+            "In each, replace all from <<<<<<< to >>>>>>> with what should stand, and upgrade again. "
+            "Until then the project works as it did."
         )
     if plan.changes:
         _refuse_unless_parsed(folder, plan)
@@ -57,6 +62,7 @@ def upgrade(folder: Path) -> Plan:
     scaffold.finish(folder, shipped)
     for name in plan.notes:
         (folder / f"{name}{_DRAFT}").unlink(missing_ok=True)
+    shutil.rmtree(folder / _IN_CONFLICT, ignore_errors=True)
     return plan
 
 
@@ -91,15 +97,23 @@ def _plan(folder: Path, originals: Files, shipped: Files) -> Plan:
             plan.changes[name] = None
             plan.notes[name] = "removed, WITH YOUR CHANGES: this version has no such file"
         else:
-            draft = folder / f"{name}{_DRAFT}"
             try:
-                merged = draft.read_bytes() if draft.exists() else merge(file, original or b"", new)
+                merged = _resolved(folder, name) or merge(file, original or b"", new)
             except Refused as refusal:
                 raise Refused(f"Nothing was changed. {name}: {refusal}") from None
             if CONFLICT.search(merged):
                 plan.conflicts[name] = merged
             plan.changes[name], plan.notes[name] = merged, "merged"
     return plan
+
+
+def _resolved(folder: Path, name: str) -> bytes | None:
+    draft, then = folder / f"{name}{_DRAFT}", folder / _IN_CONFLICT / name
+    if not (draft.exists() and then.exists()):
+        return None
+    if CONFLICT.search(content := draft.read_bytes()):
+        return content
+    return merge(folder / name, plain(then.read_bytes()), plain(content))
 
 
 def _apply(folder: Path, plan: Plan) -> None:

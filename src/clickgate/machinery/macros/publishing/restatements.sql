@@ -1,5 +1,5 @@
 {% macro cause_of(before, release, action) %}
-    {% if not before or action != 'publish' %}{{ return('data' if not before else action) }}{% endif %}
+    {% if not before or action != 'publish' %}{{ return('first release' if not before else action) }}{% endif %}
     {% for id in machinery.lineage(machinery.marts() | selectattr('alias', 'eq', 'headline_figures'), {}) if before.definitions.get(id) != release.definitions.get(id) %}
         {{ return('definition' if before.lines == release.lines else 'data and definition') }}
     {% endfor %}
