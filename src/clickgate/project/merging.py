@@ -56,7 +56,7 @@ def _merge_rows(file: Path, original: bytes, new: bytes) -> bytes | None:
     header = new_rows[0]
     rows = read_seed(file, header)
     order = next(csv.reader([plain(file.read_bytes()).decode().splitlines()[0]]))
-    named = (dict(zip(order, row, strict=False)) for row in rows if any(row))
+    named = (dict(zip(order, row, strict=False)) for row in rows if "".join(row).strip())
     own = [[row.get(name, "") for name in header] for row in named]
     theirs = {row[0] for row in own if row not in old_rows}
     theirs |= {row[0] for row in old_rows[1:] if row not in own}
