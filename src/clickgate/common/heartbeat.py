@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 from clickhouse_connect.driver.exceptions import ClickHouseError
 
-# As in macros/runs/lock.sql.
+# As in machinery/macros/runs/lock.sql.
 DEAD_AFTER_S = 10
 LOST = "This command was silent for too long, and another has taken its lock. Run it again."
 

@@ -1,4 +1,4 @@
-"""Holds the build lock for work that Python does. The lock itself is dbt's: macros/runs/lock.sql."""
+"""Holds the build lock for work that Python does. The lock itself is dbt's, in machinery/."""
 
 import os
 import uuid
