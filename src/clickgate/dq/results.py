@@ -86,7 +86,7 @@ def latest_results(client: Client) -> list[CheckResult]:
 
 
 def failure_columns(client: Client, check: CheckResult) -> list[str]:
-    """None for a test that stores no failures."""
+    """Empty for a test that stores no failures."""
     if not (check.failures_table and has_table(client, check.failures_table)):
         return []
     return list(client.query(f"describe table {check.failures_table}").result_columns[0])

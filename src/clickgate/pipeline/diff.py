@@ -8,7 +8,7 @@ from clickhouse_connect.driver.binding import quote_identifier
 
 from clickgate.common.errors import Refused
 from clickgate.common.settings import database
-from clickgate.tables import has_table
+from clickgate.tables import count_rows, has_table
 
 
 def row_counts(client: Client) -> list[tuple[str, int | None, int | None]]:
@@ -22,10 +22,7 @@ def row_counts(client: Client) -> list[tuple[str, int | None, int | None]]:
         raise Refused("There is no draft yet. Run `clickgate build --no-publish`.")
 
     def rows(layer: str, name: str) -> int | None:
-        table = f"{database(layer)}.{quote_identifier(name)}"
-        if not has_table(client, table):
-            return None
-        return int(client.query(f"select count() from {table}").result_rows[0][0])
+        return count_rows(client, f"{database(layer)}.{quote_identifier(name)}")
 
     return [(name, rows("dm", name), rows("dm_draft", name)) for (name,) in marts]
 

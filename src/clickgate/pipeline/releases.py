@@ -95,7 +95,8 @@ def roll_back(server: Server, client: Client, release_id: int | None) -> int:
     project.require_drafts("rollback")
     kept = [release.id for release in recent(client) if release.is_kept]
     if release_id is None:
-        release_id = next((id_ for id_ in kept if id_ < _last_switch(client)[0]), None)
+        current = _last_switch(client)[0]
+        release_id = next((id_ for id_ in kept if id_ < current), None)
     if release_id is None or release_id not in kept:
         wanted = (
             f"Release {release_id} is not" if release_id is not None else "No earlier release is"

@@ -9,7 +9,7 @@ from clickgate.dq.results import CheckResult, explain, latest_results, warning
 from clickgate.kafka import health
 from clickgate.pipeline import releases
 from clickgate.pipeline.runs import Run, complete_runs, latest_runs
-from clickgate.tables import has_table
+from clickgate.tables import count_rows
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,7 @@ class Snapshot:
 
 def take_snapshot(client: Client) -> Snapshot:
     def rows(layer: str, name: str) -> int:
-        table = f"{database(layer)}.{name}"
-        if not has_table(client, table):
-            return 0
-        return int(client.query(f"select count() from {table}").result_rows[0][0])
+        return count_rows(client, f"{database(layer)}.{name}") or 0
 
     landed = {stream: rows("stg", f"{stream}_raw") for stream in STREAMS}
     runs = latest_runs(client)

@@ -30,6 +30,13 @@ def has_table(client: Client, table: str) -> bool:
     return bool(client.command(f"exists table {table}"))
 
 
+def count_rows(client: Client, table: str) -> int | None:
+    """None if there is no such table."""
+    if not has_table(client, table):
+        return None
+    return int(client.query(f"select count() from {table}").result_rows[0][0])
+
+
 def wait_for_replicas(client: Client, *tables: str) -> None:
     """Before a delete that reads these tables: each replica reads its own copy, which may lag."""
     for table in tables if on_cluster() else ():

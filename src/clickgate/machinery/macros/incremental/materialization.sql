@@ -29,7 +29,7 @@
     } %}
     {% set is_known = own and own.state.definition == state.definition %}
     {% do state.update({'mixes_keys': true}) if machinery.may_mix_keys() or is_known and own.state.mixes_keys %}
-    {% set plan = machinery.plan_build(target, own, read, parents, state) %}
+    {% set plan = machinery.plan_build(target, own, parents, state) %}
 
     {% if plan.reason %}
         {% do machinery.refuse_to_lose_history(plan.reason) if machinery.option('stream') and (should_full_refresh() or not own) %}
@@ -48,7 +48,7 @@
 {% macro option(name) %}{{ return((model.config.meta or {}).get(name, model.config.get(name))) }}{% endmacro %}
 
 {# `reason` to rebuild it whole, or `key_queries`, of which none means every key. #}
-{% macro plan_build(target, own, read, parents, state) %}
+{% macro plan_build(target, own, parents, state) %}
     {% if should_full_refresh() %}
         {{ return({'reason': 'full refresh'}) }}
     {% elif not own or not own.state %}

@@ -57,10 +57,9 @@
         }}) %}
     {% endfor %}
     {% for mart in machinery.marts() if mart.unique_id in ended and machinery.keeps_history(mart) and ended[mart.unique_id].status == 'success' %}
-        {% set before = machinery.lineage(machinery.read_nodes(mart).values(), {}) %}
-        {% for gate in machinery.gates() if not gate.depends_on.nodes | reject('in', before) | first and machinery.obstacles([gate], dict(outcomes, **ended)) %}
-            {% do ended[mart.unique_id].update({'status': 'unchecked'}) %}
-        {% endfor %}
+        {% set before, upstream_gates = machinery.lineage(machinery.read_nodes(mart).values(), {}), [] %}
+        {% for gate in machinery.gates() if not gate.depends_on.nodes | reject('in', before) | first %}{% do upstream_gates.append(gate) %}{% endfor %}
+        {% do ended[mart.unique_id].update({'status': 'unchecked'}) if machinery.obstacles(upstream_gates, dict(outcomes, **ended)) %}
     {% endfor %}
     {% do machinery.save_node_results(ended) %}
 {% endmacro %}
