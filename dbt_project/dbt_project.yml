@@ -15,8 +15,15 @@ vars:
   # How long a streamed line may wait for the other streams. Files get no wait.
   grace_period_minutes: 15
 
+  # An ISO code such as EUR. While it is empty, no amount is converted.
+  reporting_currency: ""
+  # The customer traits that dm.orders shows, such as [plan].
+  mart_traits: []
+  # Beside `cancelled`, the statuses of an order that is none.
+  cancelled_statuses: [canceled, void, voided, failed]
+
   # These checks gate, and so do the key and row accounting tests. The others only measure.
-  gates: [orphan_events, rejected_lines, missing_location, missing_device, unreadable_revenue]
+  gates: [orphan_events, rejected_lines, missing_location, missing_device, unreadable_revenue, rejected_rows]
   max_orphan_events: 0
   max_rejected_share: 0.05
   max_missing_share: 0.5
@@ -28,6 +35,8 @@ vars:
   # How far the share of Direct sessions, bots or unknown devices may move. 0.1 is ten points.
   max_share_shift: 0.1
   reference_weeks: 4
+  max_untracked_share: 0.2
+  max_devices_per_person: 20
   max_source_age_minutes: 120
   # How far a release may move a published figure of a past day, as a share of that day's total.
   max_restatement: 0.1

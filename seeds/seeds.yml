@@ -2,10 +2,12 @@
 # Each column's meta is what macros/seed_checks.sql holds it to.
 seeds:
   - name: goals
-    description: One row per goal. A session that meets any of them is a conversion.
+    description: One row per goal. A session that meets one is a conversion, unless its row says otherwise.
     config:
       meta: { is_checked: true }
       column_types: { goal: String, match_on: String, pattern: String }
+      # So that a table of an earlier version gains is_conversion.
+      full_refresh: true
     columns:
       - name: goal
         description: A label for people.
@@ -18,6 +20,11 @@ seeds:
       - &pattern
         name: pattern
         description: The text to fit. `*` is any text, and `|` separates alternatives.
+      - name: is_conversion
+        description: >-
+          `false` for a goal that is only reported, in `goal_conversions`. Empty or absent means `true`.
+        config:
+          meta: { may_be_absent: true, is_optional: true, regex: "(?i)true|false|yes|no|1|0", must_be: true or false }
 
   - name: bot_patterns
     description: One row per user-agent pattern that marks an event as a bot's, beside the maintained list.

@@ -6,7 +6,10 @@
     {% do machinery.keep_run_alive() %}
     {% if not execute or not model.config.meta.get('is_checked') %}{{ return('') }}{% endif %}
     {% set table = load_agate_table() %}
-    {% set header = model.columns.keys() | list %}
+    {% set header = [] %}
+    {% for name, column in model.columns.items() if name in table.column_names or not column.config.meta.get('may_be_absent') %}
+        {% do header.append(name) %}
+    {% endfor %}
     {% if table.column_names | sort != header | sort %}
         {% do refuse_seed(1, 'the header must be ' ~ header | join(',') ~ ', in lower case and separated by commas, but is '
             ~ table.column_names | join(',')) %}
@@ -17,7 +20,7 @@
         {% if not has_text(row) %}{% continue %}{% endif %}
         {% set row_number = loop.index + 1 %}
         {% set values = {} %}
-        {% for name, column in model.columns.items() %}
+        {% for name, column in model.columns.items() if name in header %}
             {% set value = (row[name] or '') | string | trim %}
             {% set rule = column.config.meta %}
             {% do values.update({name: value}) %}
@@ -54,6 +57,18 @@
     {% do machinery.keep_run_alive() %}
     {% set table = agate_table.where(has_text) if model.config.meta.get('is_checked') else agate_table %}
     {{ return(dbt.load_csv_rows(model, table)) }}
+{% endmacro %}
+
+
+{# Overrides dbt's macro, to add the columns that a file may lack. In column_types, dbt would warn about them. #}
+{% macro create_csv_table(model, agate_table) %}
+    {% set created = dbt.create_csv_table(model, agate_table) %}
+    {% for name, column in model.columns.items() if column.config.meta.get('may_be_absent') %}
+        {% for change in ('drop column if exists {}', 'add column {} String') %}
+            {% do machinery.run_statement('alter table ' ~ this ~ ' ' ~ change.format(name)) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(created) }}
 {% endmacro %}
 
 

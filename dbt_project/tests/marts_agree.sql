@@ -1,9 +1,10 @@
 -- Figures that several marts hold, where they differ.
 {{ config(tags=['integrity']) }}
 
+{% set in_session = 'if(is_backend, session_id is not null, user_id is not null and not is_bot and not is_excluded)' %}
 {% set figures = {
     'events': [
-        ('events', 'countIf(user_id is not null and not is_bot and not is_excluded)'),
+        ('events', 'countIf(' ~ in_session ~ ')'),
         ('sessions', 'sum(events)'),
         ('daily_kpi', 'sum(events)'),
         ('daily_traffic', 'sum(events)'),
@@ -16,6 +17,7 @@
         ('top_pages_daily', 'sum(entries)'),
         ('top_pages_daily', 'sum(exits)'),
         ('user_totals', 'sum(sessions)'),
+        ('people', 'sum(sessions)'),
     ],
     'pageviews': [('daily_kpi', 'sum(pageviews)'), ('top_pages_daily', 'sum(views)')],
     'conversions': [
@@ -25,6 +27,7 @@
         ('attribution', 'sum(conversions) / greatest(uniqExact(model), 1)'),
     ],
     'revenue': [('daily_kpi', 'sum(revenue)'), ('utm_effectiveness', 'sum(revenue)')],
+    'spend': [('ad_spend', 'sum(spend)'), ('campaign_performance', "sumIf(spend, model = 'linear')")],
     'users': [
         ('user_totals', 'count()'),
         ('daily_kpi', 'sum(new_users)'),

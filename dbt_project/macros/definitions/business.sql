@@ -35,26 +35,8 @@
 {%- endmacro %}
 
 
-{% macro revenue_text(properties) -%}
-    trimBoth(JSONExtract({{ properties }}, 'revenue', 'String'))
-{%- endmacro %}
-
-
-{#
-    Only shapes with one reading go to the decimal parser, which reads "1.234.5" as 1.2345.
-    "1,234" may be one and a bit, or over a thousand, so it is neither.
-#}
-{% macro revenue_of(properties) -%}
-    {%- set text = 'replaceRegexpAll(' ~ revenue_text(properties) ~ ", '[\\\\p{Zs}’\\\\x27]', ' ')" -%}
-    toDecimal64OrNull(multiIf(
-        match({{ text }}, '^[+-]?[1-9]\\d{0,2},\\d{3}$|^\\D*([eE].*)?$'),
-        null,
-        match({{ text }}, '^[+-]?(\\d*|[1-9]\\d{0,2}((,\\d{3})+|( \\d{3})+))(\\.\\d*)?([eE][+-]?\\d+)?$'),
-        replaceRegexpAll({{ text }}, '[, ]', ''),
-        match({{ text }}, '^[+-]?(\\d*|[1-9]\\d{0,2}((\\.\\d{3})+|( \\d{3})+))(,\\d*)?$'),
-        replaceOne(replaceRegexpAll({{ text }}, '[. ]', ''), ',', '.'),
-        null
-    ), 4)
+{% macro property(properties, name) -%}
+    trimBoth(JSONExtract({{ properties }}, '{{ name }}', 'String'))
 {%- endmacro %}
 
 

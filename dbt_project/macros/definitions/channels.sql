@@ -1,8 +1,11 @@
 {# Tags say where traffic comes from. A click id fills in for a missing one, and then the referrer. #}
 {% macro traffic_source() -%}
-    coalesce(
-        replaceRegexpOne(lower(utm_source), '^(https?://)?(www\\.)?([^/]*).*', '\\3'), link_source, referer_host, '(direct)'
-    )
+    coalesce({{ source_name('utm_source') }}, link_source, referer_host, '(direct)')
+{%- endmacro %}
+
+
+{% macro source_name(text) -%}
+    replaceRegexpOne(lower({{ text }}), '^(https?://)?(www\\.)?([^/]*).*', '\\3')
 {%- endmacro %}
 
 
@@ -95,7 +98,7 @@
 {%- endmacro %}
 
 
-{# The channel of each distinct `source`, `medium` and `campaign` in `touches`. #}
+{# The channel of each distinct `source`, `medium` and `campaign` in `touches`, and the rule that gave it. #}
 {% macro channels_of(touches) -%}
     with
 
@@ -120,13 +123,17 @@
             known -> {{ is_host_of('touches.source', 'known.1', 'known.2') }},
             arrayFilter(known -> position('.' || touches.source || '.', '.' || known.1 || '.') > 0, known_sources)
         ).2, ''), listed.source_category, '') as category,
-        ifNull(nullIf(arrayFirst(
+        arrayFirst(
             rule -> {{ fits('category', 'rule.3') }}
             and {{ fits('touches.source', 'rule.4') }}
             and {{ fits('medium', 'rule.5') }}
             and {{ fits('campaign', 'rule.6') }},
             rules
-        ).2, ''), 'Unassigned') as channel
+        ) as first_fit,
+        ifNull(nullIf(first_fit.2, ''), 'Unassigned') as channel,
+        if(first_fit.2 = '', 'none fits', concat(first_fit.1, ': ', arrayStringConcat(arrayFilter(text -> not endsWith(text, '='), [
+            'category=' || first_fit.3, 'source=' || first_fit.4, 'medium=' || first_fit.5, 'campaign=' || first_fit.6
+        ]), ' ')))::String as channel_rule
     from {{ touches }} as touches
     left any join {{ ref('ga4_sources') }} as listed on touches.source = listed.source
 {%- endmacro %}

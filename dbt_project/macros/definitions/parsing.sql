@@ -97,6 +97,13 @@
 {%- endmacro %}
 
 
+{# Any other time was set by the sender or corrected by the tracker, and stands. #}
+{% macro is_uncorrected(stated, created, sent, received) -%}
+    ({{ created }} != '' and {{ sent }} != '' and {{ received }} != ''
+    and ({{ stated }} = '' or {{ stated }} = {{ created }} or {{ stated }} = {{ received }}))
+{%- endmacro %}
+
+
 {# Why a line is rejected, or NULL. Only a line without its key gets a second look. #}
 {% macro line_error(key, key_text) -%}
     multiIf(

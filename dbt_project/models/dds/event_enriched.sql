@@ -16,12 +16,38 @@ events as (
     from {{ scoped(ref('event'), 'ifNull(click_id, event_id)') }}
 ),
 
-clicks as (
+-- A later line without a customer, as after signing out, does not make a click anonymous.
+sign_ins as (
+    select
+        click_id,
+        argMax(user_custom_id, (landed_at, origin_position, ifNull(origin_partition, 0))) as customer_id
+    from {{ scoped(ref('device_line'), 'click_id') }}
+    where error_reason is null and {{ is_id('user_custom_id') }}
+    group by click_id
+),
+
+-- An IPv4 address is read as the IPv6 address that stands for it.
+located as (
     select
         *,
+        toUInt128(toIPv6OrDefault(ifNull(ip_address, ''))) as address_number,
+        'geoip' as kind
+    from {{ scoped(ref('click'), 'click_id') }}
+),
+
+clicks as (
+    select
+        located.* except (geo_country, geo_region_name),
+        address_number between 1 and ranges.end_ip and located.geo_country is null as is_placed_by_address,
+        if(is_placed_by_address, ranges.geo_country, located.geo_country) as geo_country,
+        coalesce(located.geo_region_name, if(is_placed_by_address, ranges.geo_region_name, null))
+            as geo_region_name,
+        {{ device_or_null('user_domain_id', 'user_custom_id') }} as device_id,
         {{ is_excluded_address('ip_address') }}
         or {{ is_excluded_user(user_of('user_domain_id', 'click_id'), 'user_custom_id') }} as is_excluded
-    from {{ scoped(ref('click'), 'click_id') }}
+    from located
+    asof left join {{ ref('geo_range') }} as ranges
+        on located.kind = ranges.kind and located.address_number >= ranges.start_ip
 ),
 
 agents as (
@@ -65,7 +91,7 @@ select
     events.event_type,
     toLowCardinality(coalesce(events.event_name, events.event_type)) as event_name,
     events.click_id as click_id,
-    {{ user_of('clicks.user_domain_id', 'events.click_id') }} as user_id,
+    {{ user_of('clicks.device_id', 'events.click_id') }} as user_id,
     toBool(ifNull(agents.is_bot, false) and not events.is_server) as is_bot,
     toBool(ifNull(clicks.is_excluded, false) or ifNull(hosts.is_excluded, false)) as is_excluded,
     events.properties,
@@ -99,9 +125,13 @@ select
         {{ stated_or('clicks.device_type', from_agent.format('device_type')) }}
     )) as device_type,
     clicks.device_is_mobile,
-    clicks.geo_country,
-    clicks.geo_region_name
+    toLowCardinality(clicks.geo_country) as geo_country,
+    toLowCardinality(clicks.geo_region_name) as geo_region_name,
+    if(sign_ins.customer_id is null, null, {{ person_of('sign_ins.customer_id') }}) as signed_in_as,
+    toBool(events.is_server and events.address is null) as is_backend,
+    {{ order_id_of('events.properties', 'events.event_type', 'events.event_id') }} as order_id
 from events
+left any join sign_ins on events.click_id = sign_ins.click_id
 left any join clicks on events.click_id = clicks.click_id
 left any join agents on events.browser_user_agent = agents.browser_user_agent
 left any join hosts on events.page_domain = hosts.page_domain and events.referer_domain = hosts.referer_domain

@@ -61,3 +61,9 @@ models:
         description: "{{ doc('geo_country') }}"
       - name: geo_region_name
         description: "{{ doc('geo_region_name') }}"
+      - name: signed_in_as
+        description: The person of the customer whom its click names, if any.
+      - name: is_backend
+        description: "{{ doc('is_backend') }}"
+      - name: order_id
+        description: The order that it speaks of, or empty.

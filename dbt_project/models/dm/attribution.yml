@@ -1,11 +1,11 @@
 models:
   - name: attribution
     description: >-
-      One row per day of conversion, model, channel and campaign. Each model shares out the same
-      conversions, so filter on one.
+      One row per day, model, channel and campaign. Each model shares out the same
+      conversions and revenue, so filter on one.
     columns:
       - name: date
-        description: The date of the converting session.
+        description: The day of the converting sessions, and of the orders.
       - name: model
         description: >-
           `first_touch`, `last_touch`, `last_non_direct`, `linear`, or `position_based` (40% each
@@ -17,4 +17,4 @@ models:
       - name: conversions
         description: The share of conversions credited, a fraction.
       - name: revenue
-        description: The same share of their revenue.
+        description: The share of the orders' revenue, before refunds. It adds up to `revenue_daily`.

@@ -1,12 +1,12 @@
 models:
   - name: conversion_touches
     description: >-
-      One row per conversion and session that led to it: the user's sessions that started within
-      `attribution_window_days` up to and including the converting one, and at most
+      One row per conversion and session that led to it: the person's sessions that started within
+      `attribution_window_days` before the conversion, and at most
       `max_touches_per_conversion` of them.
     columns:
       - name: user_id
-        description: "{{ doc('user_id') }}"
+        description: The device of the converting session.
       - name: conversion_session_id
         description: The session that converted.
       - name: date
@@ -34,3 +34,5 @@ models:
       - name: touches_cut
         description: >-
           How many more sessions it has than `max_touches_per_conversion`. Repeated on each touch.
+      - name: person_id
+        description: "{{ doc('person_id') }}"

@@ -7,17 +7,7 @@
 
 with
 
-sought as (
-    {{ sought_patterns() }}
-),
-
-({{ pattern_regexes('sought', 'page') }}) as page_patterns,
-({{ pattern_regexes('sought', 'event_type') }}) as type_patterns,
-
-goals as (
-    select * from sought
-    where seed = 'goals'
-),
+{{ goal_patterns() }},
 
 events as (
     select
@@ -25,30 +15,50 @@ events as (
         ifNull(user_id, event_id) as user_key,
         user_id is not null and not is_bot and not is_excluded as is_counted,
         {{ normal_path('path_as_sent') }} as page_url_path,
-        {{ fitting_patterns('page_patterns', ['page_url_path', 'path_as_sent']) }} as by_page,
-        {{ fitting_patterns('type_patterns', ['event_type', 'event_name']) }} as by_type,
-        arraySort(arrayDistinct(
-            arrayConcat(if({{ is_pageview('event_type') }}, by_page, []), by_type)
-        )) as matched_patterns,
-        toBool(hasAny(matched_patterns, (select groupArray(goals.pattern_key) from goals))) as is_goal
+        {{ matched_patterns() }} as matched_patterns,
+        toBool(hasAny(matched_patterns, goal_patterns)) as is_goal,
+        hasAny(matched_patterns, conversion_patterns) and not {{ is_refund('event_type') }} as is_conversion
     from {{ scoped(ref('event_enriched'), 'ifNull(user_id, event_id)') }}
 ),
 
-session_starts as (
+sessions as (
     select
-        user_key,
-        event_ts as started_at,
-        event_id as session_id
+        user_id as user_key,
+        started_at,
+        session_id as own_session_id,
+        person_id as own_person_id
+    from {{ scoped(ref('visit'), 'user_id') }}
+    where not is_backend
+),
+
+backend as (
+    select
+        event_id,
+        session_id as joined_session_id,
+        session_user_id as joined_user_id,
+        person_id as joined_person_id
+    from {{ scoped(ref('backend_event'), 'user_id') }}
+),
+
+orders as (
+    select
+        event_id,
+        revenue as order_revenue
+    from {{ scoped(ref('order_record'), 'ifNull(user_id, assumeNotNull(event_id))') }}
+    where event_id is not null
+),
+
+in_sessions as (
+    select
+        events.*,
+        sessions.own_session_id,
+        sessions.own_person_id
     from events
-    where is_counted
-    window by_user as (partition by user_key order by event_ts, event_id rows unbounded preceding)
-    qualify
-        row_number() over by_user = 1
-        or {{ starts_session('event_ts', 'lagInFrame(event_ts) over by_user') }}
+    asof left join sessions on events.user_key = sessions.user_key and events.event_ts >= sessions.started_at
 )
 
 select
-    event_id,
+    in_sessions.event_id as event_id,
     event_ts,
     {{ reporting_date('event_ts') }} as event_date,
     event_type,
@@ -58,7 +68,10 @@ select
     toLowCardinality(page_url_path) as page_url_path,
     is_bot,
     is_goal,
-    if(is_goal, {{ revenue_of('properties') }}, null) as revenue,
+    multiIf(
+        is_conversion and (is_bot or is_excluded), {{ revenue_of('properties') }},
+        order_revenue
+    ) as revenue,
     referer_url,
     referer_host,
     referer_medium,
@@ -76,7 +89,7 @@ select
     )::Nullable(Bool) as device_is_mobile,
     geo_country,
     geo_region_name,
-    if(is_counted, session_starts.session_id, null) as session_id,
+    multiIf(is_backend, joined_session_id, is_counted, own_session_id, null) as session_id,
     site,
     is_excluded,
     event_name,
@@ -84,7 +97,18 @@ select
     link_medium,
     ad_click_id,
     matched_patterns::Array(LowCardinality(String)) as matched_patterns,
-    {{ properties_named('properties', var('mart_properties', [])) }} as properties
-from events
-asof left join session_starts
-    on events.user_key = session_starts.user_key and events.event_ts >= session_starts.started_at
+    {{ properties_named('properties', var('mart_properties', [])) }} as properties,
+    multiIf(is_backend, joined_person_id, is_counted, own_person_id, null) as person_id,
+    multiIf(is_backend, joined_user_id, is_counted, user_id, null) as session_user_id,
+    is_backend,
+    order_id,
+    toBool(is_conversion and order_id != '' and not is_bot and not is_excluded and order_revenue is null) as is_repeat,
+    toBool(is_conversion and not is_repeat) as is_conversion,
+    if(
+        {{ is_pageview('event_type') }} or {{ is_product_view('event_type') }},
+        nullIf({{ property('properties', 'product_id') }}, ''),
+        null
+    ) as viewed_product_id
+from in_sessions
+left any join backend on in_sessions.event_id = backend.event_id
+left any join orders on in_sessions.event_id = orders.event_id

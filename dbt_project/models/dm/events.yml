@@ -38,7 +38,8 @@ models:
         description: Whether it fits a row of `goals`.
       - name: revenue
         description: >-
-          `properties.revenue` if the event meets a goal and it is a number, else NULL.
+          The revenue of the order that it places, as in `orders`, else NULL. A bot's or an excluded
+          event has its own `properties.revenue`.
       - name: referer_url
         description: "{{ doc('referer_url') }}"
       - name: referer_host
@@ -69,7 +70,8 @@ models:
         description: "{{ doc('geo_region_name') }}"
       - name: session_id
         description: >-
-          The session that it is part of. NULL for a bot, an excluded event, or one with no user.
+          The session that it is part of. NULL for a bot, an excluded event, one with no user, or a
+          server's that found no session open.
       - name: site
         description: "{{ doc('site') }}"
       - name: is_excluded
@@ -87,3 +89,17 @@ models:
       - name: properties
         description: >-
           The properties that the var `mart_properties` names, as text: `properties['product_id']`.
+      - name: person_id
+        description: "{{ doc('person_id') }}"
+      - name: session_user_id
+        description: "{{ doc('session_user_id') }}"
+      - name: is_backend
+        description: "{{ doc('is_backend') }}"
+      - name: order_id
+        description: The order that it speaks of, or empty.
+      - name: is_repeat
+        description: Whether it sends an order again, which an earlier event has placed.
+      - name: is_conversion
+        description: Whether it meets a goal that is a conversion, and is no repeat or refund.
+      - name: viewed_product_id
+        description: The product that it shows, for a page view or a product view event.

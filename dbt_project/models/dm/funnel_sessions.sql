@@ -3,7 +3,7 @@
 with
 
 events as (
-    select * from {{ scoped(ref('events'), 'user_id') }}
+    select * from {{ scoped(ref('events'), 'session_user_id') }}
     where session_id is not null
 ),
 

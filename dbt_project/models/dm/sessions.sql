@@ -18,22 +18,23 @@ events as (
         {{ traffic_source() }} as source,
         {{ traffic_medium() }} as medium,
         {{ traffic_campaign() }} as campaign
-    from {{ scoped(ref('events'), 'user_id') }}
+    from {{ scoped(ref('events'), 'session_user_id') }}
     where session_id is not null
 ),
 
 totals as (
     select
         assumeNotNull(session_id) as session_id,
-        assumeNotNull(any(user_id)) as user_id,
-        argMin(event_id, (not is_pageview, event_ts, event_id)) as landing_id,
+        assumeNotNull(any(session_user_id)) as user_id,
+        assumeNotNull(any(person_id)) as person_id,
+        argMin(event_id, (not is_pageview, is_backend, event_ts, event_id)) as landing_id,
         min(event_date) as date,
         min(event_ts) as started_at,
         max(event_ts) as ended_at,
         count() as events,
         countIf(is_pageview) as pageviews,
-        max(is_goal) as is_converted,
-        coalesce(minOrNullIf(event_ts, revenue > 0), minOrNullIf(event_ts, is_goal)) as converted_at,
+        max(is_conversion) as is_converted,
+        coalesce(minOrNullIf(event_ts, revenue > 0), minOrNullIf(event_ts, is_conversion)) as converted_at,
         ifNull(sum(revenue), 0) as revenue,
         arraySort(groupArray(
             (event_ts, event_id, ifNull(page_url_path, ''), ifNull(event_type, ''))
@@ -101,7 +102,9 @@ select
     toLowCardinality(site) as site,
     toBool({{ is_engaged('duration_s', 'is_converted', 'pageviews') }}) as is_engaged,
     converted_at,
-    later_touches
+    later_touches,
+    person_id,
+    toLowCardinality(assumeNotNull(channels.channel_rule)) as channel_rule
 from sessions
 left any join channels
     on

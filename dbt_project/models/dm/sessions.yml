@@ -57,7 +57,7 @@ models:
       - name: is_bounce
         description: Whether it has only one event.
       - name: is_converted
-        description: Whether any event meets a goal.
+        description: Whether any event meets a goal that is a conversion, other than by repeating an order.
       - name: is_new_user
         description: Whether it started on the date of the user's first session.
       - name: revenue
@@ -101,3 +101,7 @@ models:
           When it first met a goal with revenue, else when it first met one. NULL if it met none.
       - name: later_touches
         description: "{{ doc('later_touches') }}"
+      - name: person_id
+        description: "{{ doc('person_id') }}"
+      - name: channel_rule
+        description: "{{ doc('channel_rule') }}"

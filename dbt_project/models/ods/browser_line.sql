@@ -30,10 +30,7 @@ typed as (
         {%- for clock in clocks %}
             {{ trimmed(clock) }} as {{ clock }},
         {%- endfor %}
-        -- Any other time was set by the sender or corrected by the tracker, and stands.
-        device_created_at != '' and device_sent_at != '' and server_received_at != ''
-        and (timestamp_text = '' or timestamp_text = device_created_at or timestamp_text = server_received_at)
-            as is_uncorrected,
+        {{ is_uncorrected('timestamp_text', *clocks) }} as is_uncorrected,
         if(is_uncorrected, {{ corrected_instant(*clocks) }}, null) as corrected_ts,
         coalesce(corrected_ts, {{ instant_or_null('timestamp_text') }}) as event_ts,
         lower({{ trimmed('is_server') }}) as server_text,

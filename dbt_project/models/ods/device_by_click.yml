@@ -50,3 +50,7 @@ models:
         description: "{{ doc('first_landed_at') }}"
       - name: is_streamed
         description: "{{ doc('is_streamed') }}"
+      - name: identified_at
+        description: "{{ doc('identified_at') }}"
+      - name: traits
+        description: "{{ doc('identify_traits') }}"

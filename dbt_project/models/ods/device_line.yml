@@ -51,3 +51,7 @@ models:
         description: "{{ doc('origin_position') }}"
       - name: landed_at
         description: "{{ doc('landed_at') }}"
+      - name: identified_at
+        description: "{{ doc('identified_at') }}"
+      - name: traits
+        description: "{{ doc('identify_traits') }}"

@@ -1,6 +1,7 @@
 -- dbt skips what descends from all that a red test reads, so a red gate up to here stops the marts.
 -- depends_on: {{ ref('event_enriched') }} {{ ref('goals') }} {{ ref('funnels') }}
 -- depends_on: {{ ref('channel_rules') }} {{ ref('source_categories') }} {{ ref('ga4_sources') }}
+-- depends_on: {{ ref('backend_event') }} {{ ref('refund') }} {{ ref('customer') }} {{ ref('table_row_errors') }}
 {{ config(materialized='view', alias='pending_release') }}
 
 {% set tables = [
@@ -8,6 +9,9 @@
     ('stg', 'location_raw', 'location_line', 'error_reason is not null'),
     ('stg', 'device_raw', 'device_line', 'error_reason is not null'),
     ('stg', 'geo_raw', 'geo_line', 'error_reason is not null'),
+    ('stg', 'table_raw', 'table_line', 'error_reason is not null'),
+    ('ods', 'table_row', 'table_row', 'is_contradicted'),
+    ('ods', 'table_row_errors', 'table_row_errors', 'true'),
 ] %}
 {% for name in ['browser_event', 'location_event', 'device_by_click', 'geo_by_click'] %}
     {% do tables.append(('ods', name, name, 'notEmpty(parse_errors)')) %}

@@ -27,7 +27,7 @@ sources:
           - name: origin_position
             description: "{{ doc('origin_position') }}"
           - name: broker_at
-            description: The message's timestamp at the broker. NULL for a file.
+            description: The message's timestamp at the broker, or the date of a table's file.
           - name: mapping
             description: The mapping that made the line from a row of `record_raw`, if any.
           - name: landed_at
@@ -64,4 +64,9 @@ sources:
                 severity: "{{ 'error' if 'freshness' in var('gates') else 'warn' }}"
                 tags: [freshness]
                 meta: { threshold: "> {{ var('max_source_age_minutes') }}", reads_all_dates: true }
+        columns: *raw_columns
+      - name: table_raw
+        description: >-
+          One row per landed row of orders, customers, ad spend, exchange rates or address ranges,
+          under our column names. `record_raw` has it as it came.
         columns: *raw_columns

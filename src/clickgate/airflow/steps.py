@@ -14,7 +14,7 @@ from clickhouse_connect.driver import Client
 from clickgate import project
 from clickgate.airflow.defaults import client, run_id
 from clickgate.common.errors import Refused
-from clickgate.common.settings import STREAMS, database
+from clickgate.common.settings import ALL_STREAMS, database
 from clickgate.dq.results import latest_results, warning
 from clickgate.kafka.consumers import follow_recreated_topics
 from clickgate.pipeline import demo, releases
@@ -61,7 +61,7 @@ def precheck() -> None:
 
 @task.sensor(mode="reschedule", poke_interval=20, timeout=600)
 def wait_for_stg() -> bool:
-    counts = " + ".join(f"(select count() from {database('stg')}.{s}_raw)" for s in STREAMS)
+    counts = " + ".join(f"(select count() from {database('stg')}.{s}_raw)" for s in ALL_STREAMS)
     return bool(client().command(f"select {counts}"))
 
 
@@ -96,8 +96,6 @@ def sample_days_loaded() -> int:
 
 @task
 def load_sample_days(first: int, count: int) -> int:
-    from clickgate.load import load
-
     warehouse = client()
     schema.ensure(warehouse)
     refuse_real_data(warehouse)
@@ -106,8 +104,9 @@ def load_sample_days(first: int, count: int) -> int:
         world.add_day()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, demo.SAMPLE_FOLDER)
-        days = [world.write_day(folder, index) for index in range(first, first + count)]
-        return load(warehouse, days).lines.total()
+        for index in range(first, first + count):
+            world.write_day(folder, index)
+        return demo.load_sample(warehouse, folder).lines.total()
 
 
 def run_pipeline() -> TriggerDagRunOperator:

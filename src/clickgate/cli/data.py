@@ -2,9 +2,10 @@
 
 import shutil
 import sys
+from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 import yaml
@@ -15,12 +16,17 @@ from clickgate import engine, project, warehouse
 from clickgate.common import settings
 from clickgate.common.errors import Refused
 from clickgate.common.terminal import printable, results, say
+from clickgate.dq.groups import parse_date
 from clickgate.mapping import store
-from clickgate.mapping.definition import Mapping, read_mapping
+from clickgate.mapping.definition import Mapping, chosen_mapping
+from clickgate.mapping.kinds import KINDS
 from clickgate.pipeline import demo as sample
 from clickgate.pipeline.build import build as build_warehouse
 from clickgate.pipeline.build import build_dev
 from clickgate.tables import lists
+
+if TYPE_CHECKING:
+    from clickgate.load import LoadReport
 
 app = typer.Typer()
 
@@ -35,7 +41,7 @@ def demo() -> None:
     sample.refuse_real_data(client)
     folder = settings.home() / sample.SAMPLE_FOLDER
     create_world(folder, sample.SAMPLE_EVENTS, sample.SAMPLE_DAYS, sample.SAMPLE_SEED)
-    _load(client, [folder])
+    _land(client, lambda: sample.load_sample(client, folder))
     build_warehouse(server, client)
     for name, figure in sample.headline_figures(client).items():
         results.print(f"{name:<12}{figure:>8,}")
@@ -47,32 +53,51 @@ def load(
     paths: Annotated[list[Path], typer.Argument(help="Files or folders.")],
     mapping_name: Annotated[
         str | None,
-        typer.Option("--mapping", help="For flat events: flat, snowplow, segment, or a YAML file."),
+        typer.Option(
+            "--mapping",
+            help="For flat events: flat, snowplow, segment, or a YAML file. With --as: a YAML file.",
+        ),
+    ] = None,
+    kind: Annotated[
+        str | None, typer.Option("--as", help=f"For a table: {', '.join(KINDS)}.")
+    ] = None,
+    day: Annotated[
+        str | None,
+        typer.Option(
+            "--date", help="The date of a table, as 2025-03-04, if not the one in its path."
+        ),
     ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what a sample would give, and load nothing.")
     ] = False,
 ) -> None:
-    """Land event files in STG. Content that is already there adds nothing."""
-    mapping = read_mapping(mapping_name) if mapping_name else None
+    """Land events or a table in STG. Content that is already there adds nothing."""
+    from clickgate.load import load as load_files
+
+    if day and not kind:
+        raise Refused("--date is the date of a table, and needs --as.")
+    as_of = parse_date(day) if day else None
+    mapping = chosen_mapping(mapping_name, kind)
     server = engine.server()
     client = warehouse.connect(server)
+    if kind and not project.has_orders():
+        raise Refused(f"--as needs a newer project than {project.root()}. Run `clickgate upgrade`.")
     if dry_run:
         _preview(server, client, paths, mapping)
         return
     if mapping:
         store.refuse_if_changed(client, mapping, str(mapping_name))
         store.warn_if_outdated(client)
-    _load(client, paths, mapping)
+    _land(client, lambda: load_files(client, paths, mapping, as_of), mapping)
 
 
-def _load(client: Client, paths: list[Path], mapping: Mapping | None = None) -> None:
-    from clickgate.load import load as load_files
-
+def _land(
+    client: Client, load_files: Callable[[], "LoadReport"], mapping: Mapping | None = None
+) -> None:
     # Plain dbt may be what runs next.
     lists.store(client)
     project.remember_first(client)
-    report = load_files(client, paths, mapping=mapping)
+    report = load_files()
     per_stream = ", ".join(f"{stream} {report.lines[stream]:,}" for stream in settings.STREAMS)
     landed = f"{report.lines.total():,} " + ("records" if mapping else f"lines ({per_stream})")
     results.print(
@@ -80,7 +105,7 @@ def _load(client: Client, paths: list[Path], mapping: Mapping | None = None) -> 
         f"{report.files_with_nothing_new} with nothing new, {len(report.refusals)} refused.",
         soft_wrap=True,
     )
-    _raise_refusals(report.refusals)
+    _conclude(report)
 
 
 def _preview(
@@ -91,15 +116,17 @@ def _preview(
 
     with trial_load(client, paths, mapping) as (scratch, report):
         if report.files_loaded:
-            models = preview.parsing_models(server)
+            models = preview.parsing_models(server, scratch.keys() & settings.ALL_STREAMS)
             results.print(preview.describe_sample(client, models, scratch, mapping), soft_wrap=True)
     say("This was a dry run: nothing was loaded.")
-    _raise_refusals(report.refusals)
+    _conclude(report)
 
 
-def _raise_refusals(refusals: list[str]) -> None:
-    if refusals:
-        raise Refused("\n".join(f"Refused {refusal}" for refusal in refusals))
+def _conclude(report: "LoadReport") -> None:
+    for note in sorted(report.notes):
+        say(note, "yellow")
+    if report.refusals:
+        raise Refused("\n".join(f"Refused {refusal}" for refusal in report.refusals))
 
 
 @app.command()
@@ -167,6 +194,23 @@ def sql(
 
 
 @app.command()
+def explain(
+    order: Annotated[str | None, typer.Option(help="An order's id.")] = None,
+    user: Annotated[
+        str | None, typer.Option(help="A customer's or a device's id, as the tracker sent it.")
+    ] = None,
+) -> None:
+    """Show a person's devices, sessions and touches, and what each model credits them with."""
+    from clickgate.pipeline.explain import explain_order, explain_user
+
+    if (order is None) == (user is None):
+        raise Refused("Give either --order ID or --user ID.")
+    tell = explain_user if order is None else explain_order
+    for line in tell(warehouse.connect(), (order or user or "").strip()):
+        results.print(printable(line), soft_wrap=True)
+
+
+@app.command()
 def generate(
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
     events: Annotated[int | None, typer.Option(min=1, max=10**10, help="Events in all.")] = None,
@@ -182,7 +226,7 @@ def generate(
         bool, typer.Option("--next-day", help="Add one day to the world that is in DIR.")
     ] = False,
 ) -> None:
-    """Write the four streams of a seeded sample shop."""
+    """Write a seeded sample shop: its four streams, orders, customers, ad spend and rates."""
     from clickgate.generate import continue_world, create_world
 
     if next_day:

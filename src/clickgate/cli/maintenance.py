@@ -16,7 +16,7 @@ from clickgate.common.settings import Server, database
 from clickgate.common.terminal import printable, results, say
 from clickgate.pipeline import backup as backups
 from clickgate.pipeline import releases
-from clickgate.pipeline.build import build, run_models
+from clickgate.pipeline.build import build, prepare, run_models
 from clickgate.pipeline.lock import build_lock
 from clickgate.project.scaffold import create_project
 
@@ -96,12 +96,13 @@ def erase(
     refuse_ignored(user)
 
     def survey() -> Person:
-        run_models(server, client, ["--quiet", "--select", *PARSED_MODELS])
+        prepare(server, client, [*PARSED_MODELS, *["+order_event"] * project.has_orders()])
         person = find_person(client, user)
         if not (person.customer or person.clicks):
             if not erasure.was_erased(client, user):
                 raise Refused(
-                    "No click has that user_domain_id or user_custom_id. Nothing was changed."
+                    "No click has that user_domain_id or user_custom_id, and no table that customer_id. "
+                    "Nothing was changed."
                 )
             results.print("This person was erased before. Repeating it finishes what was left.")
             return person
@@ -109,7 +110,8 @@ def erase(
         results.print(
             f"To remove: clicks {len(person.clicks):,}, events {len(person.events):,}, "
             f"devices {len(person.devices):,}, and their raw lines."
-            f"{shared * bool(person.shared_devices)} It cannot be undone.",
+            f"{shared * bool(person.shared_devices)} "
+            "Their orders stay in the totals, with no link to anyone. It cannot be undone.",
             soft_wrap=True,
         )
         return person
@@ -136,7 +138,17 @@ def _correct_totals(server: Server, client: Client) -> None:
     before = releases.newest_id(client)
     if not releases.is_held(client):
         os.environ["CLICKGATE_PUBLISH"] = "erasure"
-        run_models(server, client, ["--select", "events+", "--exclude", "events"])
+        run_models(
+            server,
+            client,
+            [
+                "--select",
+                "events+",
+                "--exclude",
+                "events",
+                *["tag:reads_dds"] * project.has_orders(),
+            ],
+        )
     if releases.newest_id(client) > before or not project.has_drafts():
         say("A gate is red, so the marts were corrected from their own, published events.")
     else:
@@ -149,6 +161,7 @@ def remap(
     loaded_as: Annotated[
         str | None, typer.Option(help="The mapping that the records were loaded with, if another.")
     ] = None,
+    kind: Annotated[str | None, typer.Option("--as", help="The kind, for a table.")] = None,
 ) -> None:
     """Apply a corrected mapping to the records that are already in STG."""
     from dataclasses import replace
@@ -156,9 +169,11 @@ def remap(
     from clickgate.kafka.consumers import refuse_while_streaming
     from clickgate.load.lock import load_lock
     from clickgate.mapping import store
-    from clickgate.mapping.definition import read_mapping
+    from clickgate.mapping.definition import read_mapping, table_mapping
 
-    corrected = read_mapping(mapping)
+    corrected = table_mapping(kind, mapping) if kind else read_mapping(mapping)
+    if kind and loaded_as:
+        loaded_as = f"{kind}:{loaded_as}"
     corrected = replace(corrected, name=loaded_as or corrected.name)
     server = engine.server()
     client = warehouse.connect(server)

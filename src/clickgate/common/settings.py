@@ -8,6 +8,10 @@ from pathlib import Path
 from clickgate.common.errors import Refused
 
 STREAMS = ("browser", "location", "device", "geo")
+# The stream of what `load --as` lands: orders, customers and so on.
+TABLES = "table"
+ALL_STREAMS = (*STREAMS, TABLES)
+SAMPLE_FOLDER = "clickgate-sample"
 # The Airflow pool of every task that works on ClickHouse.
 CLICKHOUSE_POOL = "clickhouse"
 

@@ -19,7 +19,11 @@ _REBUILD = "Run `clickgate build --full-refresh` to rebuild from STG."
 _WAYS_OUT = {
     "orphan_events": "Load the device or geo lines of these clicks, then build. "
     "If the events were inserted by hand, `clickgate build --full-refresh` removes them.",
-    "rejected_lines": "Mend the sender. The reasons are in the `_errors` tables of ods.",
+    "rejected_lines": "Mend the sender. The reasons are in the `_errors` tables of ods. "
+    "A time such as 03/04/2025 needs a mapping with a date_format.",
+    "rejected_rows": "Correct these rows and load them again, then build.",
+    "unconverted_revenue": "Load a rate of that day or before, with `clickgate load FILE --as exchange_rates`.",
+    "attribution_adds_up": _REBUILD,
     "missing_location": "Load the location lines of these events, then build.",
     "missing_device": "Load the device lines of these clicks, then build.",
     "unreadable_revenue": "Send these events again with a plain number, such as 19.99, then build.",

@@ -6,6 +6,7 @@ from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.binding import quote_identifier
 
 from clickgate.common.settings import database
+from clickgate.erasure import orders
 from clickgate.erasure.person import Person
 from clickgate.kafka.consumers import consumers
 from clickgate.tables import erased_keys as keys
@@ -14,6 +15,7 @@ from clickgate.tables import in_parts
 _ID_COLUMNS = (
     *("click_id", "event_id", "session_id", "unique_field", "from_field", "value_field"),
     *("user_id", "user_domain_id", "user_custom_id"),
+    *("customer_id", "person_id", "conversion_session_id"),
 )
 _LAYERS = ("ods", "dds", "dm", "dm_draft", "dm_releases", "dq", "meta")
 _TEXT_COLUMNS = ("raw", "rejected_raw", "row_key")
@@ -26,6 +28,7 @@ def was_erased(client: Client, user: str) -> bool:
 
 def erase(client: Client, user: str, person: Person, erased_by: str) -> None:
     """Hold both locks, and build afterwards to correct the marts' totals."""
+    orders.keep_tracked(client, person)
     _store_keys(client, user, person)
     client.command(
         f"insert into {database('dq')}.erasures (erased_by, subject_hash, clicks, events) "
@@ -34,19 +37,19 @@ def erase(client: Client, user: str, person: Person, erased_by: str) -> None:
     )
     keys.purge_lines(client, keys.raw_tables())
 
-    for layer, table, is_theirs in _conditions(client):
+    for layer, table, removal, is_theirs in _conditions(client):
         name = f"{quote_identifier(layer)}.{quote_identifier(table)}"
         # The mask too: a row that a build has replaced stays on disk until a merge.
         found = f"select count() from {name} where {is_theirs} settings apply_deleted_mask = 0"
         if client.command(found):
-            for change in (f"delete where {is_theirs}", "apply deleted mask"):
+            for change in (f"{removal} where {is_theirs}", "apply deleted mask"):
                 client.command(f"alter table {name} {change}")
     if consumers(client):
         # No lock holds Kafka back, and a block may have been on its way when the keys went in.
         keys.purge_lines(client, keys.raw_tables())
 
 
-def _conditions(client: Client) -> Iterator[tuple[str, str, str]]:
+def _conditions(client: Client) -> Iterator[tuple[str, str, str, str]]:
     """By column name, so that users' models and snapshots, stored failures and logs are covered too."""
     layers = [database(layer) for layer in _LAYERS]
     tables = client.query(
@@ -67,6 +70,8 @@ def _conditions(client: Client) -> Iterator[tuple[str, str, str]]:
         {"layers": layers},
     ).result_rows
     for layer, table, columns, texts in tables:
+        if unlinking := orders.unlinking(table, columns):
+            yield layer, table, f"update {unlinking[0]}", unlinking[1]
         tests = [keys.is_erased_id(name) for name in columns if name in _ID_COLUMNS]
         # No build corrects a kept release, and a total's page or campaign may name the person.
         is_kept_total = not tests and layer in (database("dm"), database("dm_releases"))
@@ -76,11 +81,11 @@ def _conditions(client: Client) -> Iterator[tuple[str, str, str]]:
             if is_kept_total or name in _TEXT_COLUMNS
         ]
         if tests:
-            yield layer, table, " or ".join(tests)
+            yield layer, table, "delete", " or ".join(tests)
 
 
 def _store_keys(client: Client, user: str, person: Person) -> None:
-    ids = {user, person.customer, *person.devices, *person.clicks, *person.events} - {""}
+    ids = {user, person.customer, person.id, *person.devices, *person.clicks, *person.events} - {""}
     for some in in_parts(sorted(ids)):
         client.command(
             f"insert into {keys.table()} select {keys.id_key('id')} "

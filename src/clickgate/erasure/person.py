@@ -18,9 +18,11 @@ from clickgate import project
 from clickgate.common.errors import Refused
 from clickgate.common.settings import database
 from clickgate.mapping import store
+from clickgate.mapping.rules import rule
 from clickgate.mapping.sql import mapped_records, stable_uuid
 from clickgate.project.seeds import read_seed
 from clickgate.tables import erased_keys as keys
+from clickgate.tables import has_table
 
 PARSED_MODELS = ("+device_by_click", "+browser_event", "geo_line")
 
@@ -28,6 +30,8 @@ PARSED_MODELS = ("+device_by_click", "+browser_event", "geo_line")
 @dataclass
 class Person:
     customer: str = ""
+    # The customer's person_id.
+    id: str = ""
     # Those that no other customer has used.
     devices: set[str] = field(default_factory=set)
     shared_devices: int = 0
@@ -58,8 +62,11 @@ def find_person(client: Client, user: str) -> Person:
         return [tuple(row) for row in client.query(query, values).result_rows]
 
     is_theirs = f"device = toUUIDOrNull({stable_uuid('{id:String}')})"
+    named = f"select customer from {lines}"
+    if has_table(client, tables := f"{database('ods')}.table_line"):
+        named += f" union all select lower(customer_id) from {tables}"
     customers = rows(
-        f"select distinct customer from {lines} where customer = lower({{id:String}})"
+        f"select distinct customer from ({named}) where customer = lower({{id:String}})"
     ) or rows(
         f"select distinct customer from {lines} where {is_theirs} and customer != '' order by 1"
     )
@@ -72,6 +79,7 @@ def find_person(client: Client, user: str) -> Person:
     person = Person(customers[0][0] if customers else "")
     if person.customer:
         values["id"], is_theirs = person.customer, "customer = {id:String}"
+        person.id = rows(f"select toString({rule('person_of', '{id:String}')})")[0][0]
 
     on_devices = f"{lines} where device in (select device from {lines} where {is_theirs})"
     clicks = f"(select click_id from {on_devices})"
@@ -185,7 +193,7 @@ def _calls(client: Client, clicks: str) -> str:
             on (landed_at, ifNull(origin_partition, 0), origin_position) = own.place
         where click_id in {clicks}"""
     ]
-    for mapping in store.all_stored(client):
+    for mapping in store.of_events(client):
         records = f"(select * from {database('stg')}.record_raw where mapping = {format_str(mapping.name)})"
         queries.append(
             "select assumeNotNull(parseDateTime64BestEffortOrNull(event_timestamp, 6, 'UTC') as at), "

@@ -5,6 +5,13 @@ from functools import cache
 from typing import NamedTuple
 
 PRODUCTS = 120
+# Source, campaign, cost per event of the whole shop, and the account's currency.
+AD_CAMPAIGNS = [
+    ("google", "brand", 0.02, "EUR"),
+    ("google", "generic", 0.015, "EUR"),
+    ("facebook", "new_season", 0.012, "USD"),
+]
+PAY_IN_DOLLARS = ("US", "BR")
 
 
 class Site(NamedTuple):

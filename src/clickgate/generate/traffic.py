@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from datetime import date
+from decimal import Decimal
 from functools import cache
 from typing import Any
 
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from clickgate.generate import shop
+from clickgate.generate.books import Sale
 
 Ints = NDArray[np.int64]
 
@@ -24,8 +26,8 @@ _DIGIT_PLACES = [place for place in range(36) if place not in (8, 13, 18, 23)]
 
 def draw_lines(
     dice: np.random.Generator, seed: int, day: date, events_by_day: Sequence[int], events: int
-) -> dict[str, pa.Array]:
-    """`events` lines for each stream. `events_by_day` is the world so far, ending with `day`."""
+) -> tuple[dict[str, pa.Array], list[Sale]]:
+    """`events` lines for each stream, and their sales. `events_by_day` is the world so far, ending with `day`."""
     steps, first_step, lengths = _journey_table()
     channel = _pick(dice.random(events), shop.CHANNELS)
     journey = channel * shop.JOURNEYS_PER_CHANNEL
@@ -51,10 +53,20 @@ def draw_lines(
     elapsed_s = np.cumsum(1 + dice.lognormal(3.2, 1.1, events))
     event_s = _starts_s(dice, place)[visit] + elapsed_s - elapsed_s[first_event][visit]
     event_ts = np.datetime64(day, "us") + (event_s * 1e6).astype("timedelta64[us]")
-    revenue = pa.array(np.round(dice.lognormal(4, 0.6, events), 2)).cast(pa.string())
-    properties = pc.if_else(
-        pc.equal(event_type, "purchase"), _join(', "properties": {"revenue": ', revenue, "}"), ""
-    )
+    price = np.round(dice.lognormal(4, 0.6, events), 2)
+    customer = _customers(seed, user, click, keeps_click=traits[2] % 10 == 0)
+    bought = np.flatnonzero(pc.equal(event_type, "purchase").to_numpy(zero_copy_only=False))
+    sales = [
+        Sale(
+            f"S-{event_id[n].as_py()[-12:].upper()}",
+            customer[visit[n]].as_py() or "",
+            event_ts[n].item().replace(microsecond=0),
+            Decimal(f"{price[n]:.2f}"),
+            "USD" if shop.PLACES[place[visit[n]]].country in shop.PAY_IN_DOLLARS else "EUR",
+        )
+        for n in bought
+    ]
+    properties = _properties(event_type, path, bought, sales)
     version = traits[3] % len(shop.BROWSER_VERSIONS)
     # Many trackers send the user agent alone.
     is_named = pa.array(traits[5] % 3 > 0)
@@ -77,11 +89,11 @@ def draw_lines(
         ),
         "location": _location_lines(event_id, site[visit], path, link, _text(luck).take(visit)),
         # Like real feeds, these two repeat the click's line with every event.
-        "device": _device_lines(click_id, traits[4], device, place, is_named).take(visit),
+        "device": _device_lines(click_id, traits[4], customer, device, place, is_named).take(visit),
         "geo": _geo_lines(click_id, traits[4], place).take(visit),
     }
     in_time_order = np.argsort(event_s, kind="stable")
-    return {stream: column.take(in_time_order) for stream, column in lines.items()}
+    return {stream: column.take(in_time_order) for stream, column in lines.items()}, sales
 
 
 def _users(dice: np.random.Generator, events_by_day: Sequence[int], visits: int) -> Ints:
@@ -94,6 +106,32 @@ def _users(dice: np.random.Generator, events_by_day: Sequence[int], visits: int)
     # Loyal users are few: returns come from the first part of a day's newcomers.
     pool = np.where(is_returning, newcomers // 2 + 1, newcomers * 2)
     return (first_day << 32) + dice.integers(pool)
+
+
+def _customers(seed: int, user: Ints, click: Ints, keeps_click: NDArray[np.bool_]) -> pa.Array:
+    """Who is signed in on each visit, or null. Neighbouring users are devices of one customer."""
+    household = user // 4
+    is_shared = _hash(household, seed, 7) % 10 == 0
+    luck = _hash(click, seed, 8)
+    owner = np.where(is_shared & ~keeps_click & (luck % 3 == 0), user // 2 ^ 1, user // 2)
+    has_account = _hash(household, seed, 9) % 4 > 0
+    names = _join("user", _text(_hash(owner, seed, 10) % 10**12), "@example.com")
+    return pc.if_else(has_account & ((luck >> 8) % 5 < 3), names, None)
+
+
+def _properties(event_type: pa.Array, path: pa.Array, bought: Ints, sales: list[Sale]) -> pa.Array:
+    product = pc.replace_substring(path, "/product/", "")
+    is_view = pc.and_(pc.starts_with(path, "/product/"), pc.equal(event_type, "pageview"))
+    views = pc.if_else(is_view, _join(', "properties": {"product_id": "', product, '"}'), "")
+    orders = []
+    for place, sale in zip(bought, sales, strict=True):
+        # It went into the cart four steps before.
+        item = {"product_id": product[place - 4].as_py(), "price": float(sale.amount)}
+        order = {"order_id": sale.order_id, "currency": sale.currency, "products": [item]}
+        orders.append(_members(properties={"revenue": float(sale.amount)} | order))
+    return pc.replace_with_mask(
+        views, pc.equal(event_type, "purchase"), pa.array(orders, pa.string())
+    )
 
 
 def _starts_s(dice: np.random.Generator, place: Ints) -> NDArray[np.float64]:
@@ -136,7 +174,12 @@ def _location_lines(
 
 
 def _device_lines(
-    click_id: pa.Array, person: Ints, device: Ints, place: Ints, is_named: pa.Array
+    click_id: pa.Array,
+    person: Ints,
+    customer: pa.Array,
+    device: Ints,
+    place: Ints,
+    is_named: pa.Array,
 ) -> pa.Array:
     names = _fragments(shop.DEVICES, os="os", os_name="os_name", device_type="device_type")
     is_mobile = pa.array([json.dumps(d.device_type != "Computer") for d in shop.DEVICES])
@@ -145,7 +188,7 @@ def _device_lines(
         pc.if_else(is_named, names.take(device), ""),
         _fragments(shop.PLACES, os_timezone="timezone").take(place),
         *(', "device_is_mobile": ', is_mobile.take(device)),
-        *(', "user_custom_id": "user', _text(person % 10**12), '@example.com"'),
+        pc.fill_null(_join(', "user_custom_id": "', customer, '"'), ""),
         *(', "user_domain_id": "', _uuids(person), '"}\n'),
     )
 

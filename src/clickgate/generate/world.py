@@ -11,7 +11,7 @@ import numpy as np
 
 from clickgate.common.errors import Refused
 from clickgate.common.settings import STREAMS
-from clickgate.generate import dirt, shop, traffic
+from clickgate.generate import books, dirt, shop, traffic
 
 DEFAULT_START = "2025-01-01"
 CHUNK_EVENTS = 200_000
@@ -41,6 +41,7 @@ class World:
         day_folder.mkdir(parents=True, exist_ok=True)
         dice = np.random.default_rng([self.seed, index])
         dirt_dice = random.Random(f"{self.seed}/{index}")
+        sales: list[books.Sale] = []
         with ExitStack() as stack:
             files = {
                 stream: stack.enter_context((day_folder / f"{stream}_events.jsonl").open("wb"))
@@ -48,7 +49,8 @@ class World:
             }
             for remaining in range(self.events_by_day[index], 0, -CHUNK_EVENTS):
                 so_far, events = self.events_by_day[: index + 1], min(remaining, CHUNK_EVENTS)
-                drawn = traffic.draw_lines(dice, self.seed, self.day(index), so_far, events)
+                drawn, sold = traffic.draw_lines(dice, self.seed, self.day(index), so_far, events)
+                sales += sold
                 for stream, lines in drawn.items():
                     if self.is_dirty:
                         files[stream].write(
@@ -58,6 +60,8 @@ class World:
                         files[stream].write(
                             lines.buffers()[2][: _text_bytes(lines.buffers()[1], events)]
                         )
+        books_dice = random.Random(f"{self.seed}/{index}/books")
+        books.write_books(folder, books_dice, self.day(index), sales, self.events_by_day[index])
         return day_folder
 
     def save(self, folder: Path) -> None:

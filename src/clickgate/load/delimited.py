@@ -10,6 +10,7 @@ from itertools import chain
 from clickgate.common.errors import Refused
 from clickgate.load.lines import KEPT_LINE_BYTES
 from clickgate.mapping.definition import Mapping
+from clickgate.mapping.kinds import KINDS
 
 HEADER_WITHIN_ROWS = 20
 _TIME = re.compile(r'[" ]*(\d{1,4}[-./]\d\d?[-./]\d{1,4}|\d{8})')
@@ -29,7 +30,10 @@ class Header:
 
 
 def find_header(start: bytes, mapping: Mapping) -> Header | None:
-    """Of the first rows and the usual delimiters, the reading that fits the mapping best."""
+    """Of the first rows and the usual delimiters, the reading that fits the mapping best.
+
+    A table with no header goes by the order of its columns, if that is known.
+    """
     lines = start.splitlines(keepends=True)[:HEADER_WITHIN_ROWS]
     readings = [
         Header(names, delimiter, number, sum(map(len, lines[:number])))
@@ -40,7 +44,15 @@ def find_header(start: bytes, mapping: Mapping) -> Header | None:
         )
     ]
     best = max(readings, key=lambda header: mapping.fit(header.names), default=None)
-    return best if best and mapping.fit(best.names) else None
+    if best and mapping.fit(best.names):
+        return best
+    order = mapping.columns or list(KINDS[mapping.kind].order) if mapping.kind else []
+    widths = (
+        Header(order, h.delimiter, 0, 0)
+        for h in readings
+        if h.rows == 1 and len(h.names) == len(order)
+    )
+    return next(widths, None) if order else None
 
 
 class Rows:
@@ -137,7 +149,7 @@ class Rows:
                 content = line.rstrip(b"\r\n")
                 if number > self._header.rows:
                     try:
-                        text = content.decode()
+                        text = content.decode("utf-8" if number > 1 else "utf-8-sig")
                     except UnicodeDecodeError:
                         cause = "is not UTF-8 text. Save the file as CSV UTF-8."
                         raise self._refusal(number, cause) from None

@@ -3,7 +3,7 @@
 import uuid
 from collections import Counter, defaultdict, deque
 from concurrent.futures import Future, ThreadPoolExecutor
-from datetime import datetime
+from datetime import date, datetime
 from itertools import product
 from types import TracebackType
 
@@ -15,7 +15,7 @@ from clickhouse_connect.driver.binding import format_str
 from clickgate.common.settings import STREAMS, database, on_cluster
 from clickgate.load.sources import RECORDS
 from clickgate.mapping.definition import Mapping
-from clickgate.mapping.store import write_lines
+from clickgate.mapping.store import streams_of, write_lines
 from clickgate.tables import erased_keys, has_table, in_parts
 
 BATCH_BYTES = 48 * 2**20
@@ -28,6 +28,8 @@ class Landing:
     def __init__(self, client: Client, mapping: Mapping | None = None) -> None:
         self.client = client
         self._mapping = mapping
+        # The date of the table that is being sent.
+        self.day: date | None = None
         self._suffix = uuid.uuid4().hex
         self.table_scratch = f"{database('meta')}.{SCRATCH}table_{self._suffix}"
         self.scratch: dict[str, str] = {}
@@ -49,6 +51,9 @@ class Landing:
         )
         stamps = pa.repeat(pa.scalar(landed_at, pa.timestamp("us", "UTC")), rows)
         pending = self._pending[stream]
+        if self._mapping and self._mapping.kind:
+            day = pa.scalar(self.day, pa.date32()).cast(pa.timestamp("ms", "UTC"))
+            lines = lines.append_column("broker_at", pa.repeat(day, rows))
         pending.append(lines.append_column("origin", origins).append_column("landed_at", stamps))
         self._pending_bytes[stream] += pending[-1].get_total_buffer_size()
         if self._pending_bytes[stream] >= BATCH_BYTES:
@@ -57,9 +62,10 @@ class Landing:
     def add_query(self, stream: str, origin: str, landed_at: datetime, records: str) -> int:
         """Add the `raw` and `origin_position` rows of a query, and count them."""
         scratch, stamp = self._scratch_for(stream), time_literal(landed_at)
+        day = f"toDateTime64('{self.day}', 3, 'UTC')" if self.day else "null"
         self.client.command(
-            f"insert into {scratch} (raw, origin_position, origin, landed_at) "
-            f"select raw, origin_position, {format_str(origin)}, {stamp} from ({records})",
+            f"insert into {scratch} (raw, origin_position, origin, landed_at, broker_at) "
+            f"select raw, origin_position, {format_str(origin)}, {stamp}, {day} from ({records})",
             settings={"date_time_output_format": "iso"},
         )
         return int(
@@ -67,6 +73,12 @@ class Landing:
                 f"select count() from {scratch} where landed_at = {stamp}"
             ).result_rows[0][0]
         )
+
+    def records_of(self, landed_at: datetime) -> str:
+        """One file's records, as a subquery."""
+        self.flush()
+        scratch = self._scratch_for(RECORDS)
+        return f"(select * from {scratch} where landed_at = {time_literal(landed_at)})"
 
     def withdraw(self, landed_at: datetime, line: int) -> None:
         """Take back a row that was loaded half written. Cut in its last cell, it passed for whole."""
@@ -101,7 +113,7 @@ class Landing:
             )
         self.client.command(f"drop table if exists {self.table_scratch}{on_cluster()}")
         if self._mapping and RECORDS in self.scratch:
-            lines = {stream: self._scratch_for(stream) for stream in STREAMS}
+            lines = {stream: self._scratch_for(stream) for stream in streams_of(self._mapping)}
             write_lines(self.client, self._mapping, self.scratch[RECORDS], lines)
         if self.client.command(f"select count() from {erased_keys.table()}"):
             erased_keys.purge_lines(self.client, self.scratch)

@@ -10,6 +10,7 @@ from clickhouse_connect.driver import Client
 
 from clickgate.common.settings import database
 from clickgate.load.sources import RECORDS, Source
+from clickgate.mapping.kinds import KINDS
 
 
 @dataclass(frozen=True)
@@ -35,15 +36,20 @@ class Ledger:
         self._client = client
         self._table = f"{database('stg')}.loaded_files"
         self._known: dict[tuple[str, str], set[tuple[int, str, datetime]]] = defaultdict(set)
+        # What each path held when it was last loaded.
+        self._newest: dict[tuple[str, str], LoadedFile] = {}
         self.added: list[LoadedFile] = []
         for row in client.query(
-            f"select {', '.join(COLUMNS)} from {self._table} where not {forgetful}"
+            f"select {', '.join(COLUMNS)} from {self._table} where not {forgetful} order by landed_at"
         ).result_rows:
             self._file(LoadedFile(*row))
 
     def _file(self, file: LoadedFile) -> None:
         entry = (file.content_bytes, file.content_hash, file.landed_at.replace(tzinfo=UTC))
         self._known[file.stream, file.first_line_hash].add(entry)
+        self._newest[file.stream, file.origin] = file
+        if file.stream in KINDS:
+            self._known[file.stream, file.content_hash].add(entry)
         # By name too: a table's first row may have been cut, and format 1.0 filed it by its whole content.
         if file.stream == RECORDS:
             self._known[file.stream, file.origin].add(entry)
@@ -88,6 +94,11 @@ class Ledger:
     def has(self, stream: str, content_hash: str) -> bool:
         """For a file that loads only as a whole, which is filed under its content's hash."""
         return bool(self._known[stream, content_hash])
+
+    def has_table(self, kind: str, origin: str, content_hash: str, filed_under: str) -> bool:
+        """Under that name, unless its path has held other content since: then it is a change back."""
+        last = self._newest.get((kind, origin))
+        return self.has(kind, filed_under) and (not last or last.content_hash == content_hash)
 
     def has_longer(self, file: LoadedFile) -> bool:
         """Whether a longer file with the same first line is loaded, of which this may be a copy."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from itertools import islice
 from pathlib import Path
 
@@ -15,16 +15,17 @@ from rich.progress import DownloadColumn, Progress
 from clickgate.common import settings
 from clickgate.common.errors import Refused
 from clickgate.common.terminal import messages
-from clickgate.load import lines
+from clickgate.load import kinds, lines
 from clickgate.load.copies import drop_repeats
 from clickgate.load.discovery import find_sources
 from clickgate.load.landing import Landing
 from clickgate.load.ledger import Ledger, LoadedFile, line_hash
 from clickgate.load.lock import load_lock
-from clickgate.load.records import is_one_record_a_line, send_table
+from clickgate.load.records import hash_of, is_one_record_a_line, send_table
 from clickgate.load.sources import RECORDS, Source
 from clickgate.mapping import store
 from clickgate.mapping.definition import Mapping
+from clickgate.mapping.times import FORMAT_ADVICE, NEEDS_FORMAT
 
 
 @dataclass
@@ -33,14 +34,18 @@ class LoadReport:
     files_loaded: int = 0
     files_with_nothing_new: int = 0
     refusals: list[str] = field(default_factory=list)
+    notes: set[str] = field(default_factory=set)
 
 
-def load(client: Client, paths: Sequence[Path], mapping: Mapping | None = None) -> LoadReport:
+def load(
+    client: Client, paths: Sequence[Path], mapping: Mapping | None = None, day: date | None = None
+) -> LoadReport:
+    """`day` is the date of a table's rows, in place of the one in its path."""
     sources, refusals = find_sources(paths, are_records=mapping is not None)
     report = LoadReport(refusals=refusals)
     with load_lock(client) as lock_table, Landing(client, mapping) as landing:
         ledger = Ledger(client)
-        _Sender(landing, ledger, mapping).send_all(sources, report)
+        _Sender(landing, ledger, mapping, day).send_all(sources, report)
         if mapping and ledger.added:
             store.remember(client, mapping)
         ledger.commit(lock_table)
@@ -75,6 +80,7 @@ class _Sender:
     landing: Landing
     ledger: Ledger
     mapping: Mapping | None
+    day: date | None = None
     max_blocks: int | None = None
 
     def send_all(self, sources: list[Source], report: LoadReport) -> None:
@@ -95,7 +101,10 @@ class _Sender:
                 # Each file is a batch of its own, and a later file's version of a key wins.
                 landed_at = now + timedelta(microseconds=index)
                 try:
-                    file = self._send(source, landed_at, on_position)
+                    if self.mapping and self.mapping.kind:
+                        file = self._send_kind(source, self.mapping, landed_at, on_position, report)
+                    else:
+                        file = self._send(source, landed_at, on_position)
                     if file and self.ledger.has_longer(file):
                         left = drop_repeats(self.landing, file, self.ledger.added)
                         file = replace(file, lines=left)
@@ -114,6 +123,32 @@ class _Sender:
                 done += source.size
                 on_position(0)
             self.landing.finish(refused)
+        report.notes |= _unread_times(self.landing)
+
+    def _send_kind(
+        self,
+        source: Source,
+        mapping: Mapping,
+        landed_at: datetime,
+        on_position: Callable[[int], None],
+        report: LoadReport,
+    ) -> LoadedFile | None:
+        """Always whole: the same rows under another date say that nothing has changed, or changed back."""
+        day = self.landing.day = self.day or kinds.date_in(source.origin)
+        content_hash, _ = hash_of(source)
+        filed_under = f"{content_hash} {day}" if day else content_hash
+        if self.ledger.has_table(mapping.kind, source.origin, content_hash, filed_under):
+            return None
+        afresh = replace(self, ledger=Ledger(self.landing.client, forgetful=True))
+        file = afresh._send(source, landed_at, on_position)
+        if file and file.lines:
+            records = self.landing.records_of(landed_at)
+            report.notes.update(
+                kinds.check_rows(self.landing.client, mapping, source.origin, records)
+            )
+        return file and replace(
+            file, stream=mapping.kind, first_line_hash=filed_under, content_hash=content_hash
+        )
 
     def _send(
         self, source: Source, landed_at: datetime, on_position: Callable[[int], None]
@@ -155,6 +190,22 @@ class _Sender:
             landed,
             landed_at,
         )
+
+
+def _unread_times(landing: Landing) -> set[str]:
+    """From the first lines of each file, which is enough to tell."""
+    if "browser" not in landing.scratch:
+        return set()
+    found = landing.client.query(
+        "select origin, origin_position, toValidUTF8(JSONExtractString(raw, 'event_timestamp')) as time "
+        f"from {landing.scratch['browser']} where origin_position <= 100 and match(time, {NEEDS_FORMAT}) "
+        "order by landed_at, origin_position limit 1"
+    ).result_rows
+    return {
+        f"{origin}: line {line} has the time {time[:40]}, of a form with two readings, and such events are "
+        f"rejected. {FORMAT_ADVICE}, and run `clickgate remap`."
+        for origin, line, time in found
+    }
 
 
 def probe(source: Source, blocks: Iterator[bytes], tsv_cells: int = 0) -> bytes | None:

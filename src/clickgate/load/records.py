@@ -8,13 +8,15 @@ from itertools import chain
 import xxhash
 
 from clickgate.common.errors import Refused
-from clickgate.load.delimited import Rows, find_header
+from clickgate.load import geo_database
+from clickgate.load.delimited import Header, Rows, find_header
 from clickgate.load.landing import Landing
 from clickgate.load.ledger import Ledger, LoadedFile, line_hash
 from clickgate.load.lines import BLOCK_BYTES
 from clickgate.load.sources import Source
 from clickgate.load.tables import TableReader
 from clickgate.mapping.definition import Mapping
+from clickgate.mapping.kinds import KINDS
 
 
 def is_one_record_a_line(source: Source, mapping: Mapping) -> bool:
@@ -22,8 +24,12 @@ def is_one_record_a_line(source: Source, mapping: Mapping) -> bool:
         start = read(BLOCK_BYTES).removeprefix(codecs.BOM_UTF8)
     if source.kind in ("csv", "tsv", "txt") and start.strip():
         cells = start.lstrip(b"\r\n").partition(b"\n")[0].count(b"\t") + 1
-        return cells == len(mapping.columns) and not find_header(start, mapping)
-    return source.kind != "parquet" and not (source.kind == "json" and start.lstrip()[:1] == b"[")
+        return (
+            not mapping.kind and cells == len(mapping.columns) and not find_header(start, mapping)
+        )
+    return source.kind not in ("parquet", "mmdb") and not (
+        source.kind == "json" and start.lstrip()[:1] == b"["
+    )
 
 
 def send_table(
@@ -34,15 +40,8 @@ def send_table(
     landing: Landing,
     on_position: Callable[[int], None],
 ) -> LoadedFile | None:
-    def blocks() -> Iterator[bytes]:
-        with source.open(lambda _: None) as read:
-            yield from iter(lambda: read(BLOCK_BYTES), b"")
-
-    digest, size = xxhash.xxh3_128(), 0
-    for block in blocks():
-        digest.update(block)
-        size += len(block)
-    filed_under = content_hash = digest.hexdigest()
+    content_hash, size = hash_of(source)
+    filed_under = content_hash
     if ledger.has(source.stream, content_hash):
         return None
 
@@ -53,25 +52,37 @@ def send_table(
             records = reader.parquet(start, read)
         elif source.kind == "json":
             records = reader.json_array(start, read)
+        elif source.kind == "mmdb" and mapping.kind == "geoip":
+            ranges = geo_database.ranges_in(source.origin, source.blocks())
+            records = reader.delimited(Header(geo_database.COLUMNS, ",", 0, 0), ranges)
         elif header := find_header(start, mapping):
             # With the header, which the files of one export share.
             first_row = start[: header.size] + b"".join(start[header.size :].splitlines()[:1])
             filed_under = line_hash(first_row)
-            loaded, last_batch = ledger.loaded_start(source, first_row, blocks())
+            loaded, last_batch = ledger.loaded_start(source, first_row, source.blocks())
             if loaded == size:
                 return None
             # No further than was hashed: the file may be growing.
             content = _up_to(size, chain([start], iter(lambda: read(BLOCK_BYTES), b"")))
             rows = Rows(source.origin, header, content)
-            records = reader.delimited(header, rows.after(loaded))
+            records = reader.delimited(header, rows.after(loaded), keeps_blanks=bool(mapping.kind))
             if last_batch and rows.cut_line:
                 landing.withdraw(last_batch, rows.cut_line)
         else:
-            raise no_time_column(source.origin, mapping, start)
+            raise no_header(source.origin, mapping, start)
     landed = landing.add_query(source.stream, source.origin, landed_at, records)
     return LoadedFile(
         source.stream, source.origin, filed_under, content_hash, size, landed, landed_at
     )
+
+
+def hash_of(source: Source) -> tuple[str, int]:
+    """And the content's size."""
+    digest, size = xxhash.xxh3_128(), 0
+    for block in source.blocks():
+        digest.update(block)
+        size += len(block)
+    return digest.hexdigest(), size
 
 
 def _up_to(size: int, blocks: Iterator[bytes]) -> Iterator[bytes]:
@@ -81,8 +92,12 @@ def _up_to(size: int, blocks: Iterator[bytes]) -> Iterator[bytes]:
         size -= len(block)
 
 
-def no_time_column(origin: str, mapping: Mapping, start: bytes) -> Refused:
-    wanted = " or ".join(mapping.fields["event_timestamp"])
+def no_header(origin: str, mapping: Mapping, start: bytes) -> Refused:
+    wanted = (
+        ", ".join(mapping.sources_of(name)[0] for name in KINDS[mapping.kind].required)
+        if mapping.kind
+        else " or ".join(mapping.fields["event_timestamp"])
+    )
     headerless = f", and its lines do not have {len(mapping.columns)} cells" * bool(mapping.columns)
     return Refused(
         f"{origin}: no header with {wanted} in its first rows{headerless}. "

@@ -14,9 +14,10 @@ from typing import IO, Any
 from backports import zstd
 
 from clickgate.common.errors import Refused
+from clickgate.load.lines import BLOCK_BYTES
 
 RECORD_FILE = re.compile(
-    r"\.(jsonl|ndjson|json|csv|tsv|txt|parquet)(\.gz|\.zst|\.zip)?$", re.IGNORECASE
+    r"\.(jsonl|ndjson|json|csv|tsv|txt|parquet|mmdb)(\.gz|\.zst|\.zip)?$", re.IGNORECASE
 )
 # Stands in for the stream of a file that a mapping reads.
 RECORDS = "record"
@@ -66,6 +67,10 @@ class Source:
                 return block
 
             yield read
+
+    def blocks(self) -> Iterator[bytes]:
+        with self.open(lambda _: None) as read:
+            yield from iter(lambda: read(BLOCK_BYTES), b"")
 
 
 @contextmanager

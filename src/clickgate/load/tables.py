@@ -29,7 +29,9 @@ class TableReader:
     def __init__(self, client: Client, scratch: str, origin: str) -> None:
         self._client, self._scratch, self._origin = client, scratch, origin
 
-    def delimited(self, header: Header, rows: Iterator[tuple[int, list[str]]]) -> str:
+    def delimited(
+        self, header: Header, rows: Iterator[tuple[int, list[str]]], keeps_blanks: bool = False
+    ) -> str:
         names = [name.strip().lower() or f"column {n}" for n, name in enumerate(header.names, 1)]
         if repeated := {name for name in names if names.count(name) > 1}:
             raise Refused(f"{self._origin}: the header has {min(repeated)} more than once.")
@@ -45,7 +47,7 @@ class TableReader:
             f"{format_str(name)}, trimBoth(cells[{n}], ' \\t')" for n, name in enumerate(names, 1)
         )
         return (
-            f"select toJSONString(mapFilter((_, cell) -> cell != '', map({members}))) as raw, "
+            f"select toJSONString(mapFilter((_, cell) -> {keeps_blanks} or cell != '', map({members}))) as raw, "
             f"line as origin_position from {self._scratch}"
         )
 

@@ -1,6 +1,7 @@
 """A mapping file, read and checked."""
 
 import json
+import re
 from dataclasses import asdict, dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
@@ -10,6 +11,8 @@ from zoneinfo import available_timezones
 import yaml
 
 from clickgate.common.errors import Refused
+from clickgate.mapping.kinds import KINDS
+from clickgate.mapping.times import order_of
 
 BUILT_IN = Path(__file__).with_name("builtin")
 UTM_TAGS = ("utm_source", "utm_medium", "utm_campaign", "utm_content")
@@ -33,12 +36,15 @@ STREAM_FIELDS = {
         *("geo_region_name", "ip_address"),
     ),
 }
+# Fields that go into an event's properties.
+PROPERTIES = ("revenue", "order_id", "currency", "products")
 FIELDS = [
     *dict.fromkeys(name for names in STREAM_FIELDS.values() for name in names),
-    *("revenue", "screen_name"),
+    *(*PROPERTIES, "screen_name", "traits"),
 ]
 # Each picks out records by a path and the values that it may have.
-_KINDS = ("not_events", "screen_events", "server_events")
+_SELECTIONS = ("not_events", "screen_events", "server_events", "identify_events")
+_SHARED_KEYS = ("fields", "timezone", "date_format", "columns")
 
 
 @dataclass(frozen=True)
@@ -52,19 +58,39 @@ class Mapping:
     columns: list[str] = field(default_factory=list)
     screen_events: dict[str, list[str]] = field(default_factory=dict)
     server_events: dict[str, list[str]] = field(default_factory=dict)
+    identify_events: dict[str, list[str]] = field(default_factory=dict)
+    date_format: str = ""
+    # The rest is for a table, of one of KINDS.
+    kind: str = ""
+    defaults: dict[str, str] = field(default_factory=dict)
+    decimal_mark: str = ""
 
     @property
     def paths(self) -> list[str]:
         used = [path for paths in self.fields.values() for path in paths]
-        return list(
-            dict.fromkeys([*used, *self.not_events, *self.screen_events, *self.server_events])
-        )
+        selecting = [path for name in _SELECTIONS for path in getattr(self, name)]
+        return list(dict.fromkeys([*used, *selecting]))
+
+    @property
+    def names(self) -> list[str]:
+        """A table's columns under our names, with the traits that the mapping names."""
+        return list(dict.fromkeys([*KINDS[self.kind].columns, *self.fields, *self.defaults]))
+
+    def sources_of(self, name: str) -> list[str]:
+        """A table's column that the mapping does not rename goes by our name."""
+        return self.fields.get(name) or [name, *KINDS[self.kind].aliases.get(name, ())]
+
+    def finds(self, name: str, header: list[str]) -> bool:
+        sought = {own for path in self.sources_of(name) for own in (path, path.partition(".")[0])}
+        return not set(map(plain_name, sought)).isdisjoint(map(plain_name, header))
 
     def as_json(self) -> str:
         return json.dumps(asdict(self))
 
     def fit(self, names: list[str]) -> int:
         """How many of a record's names it reads, or 0 if it would find no time."""
+        if self.kind:
+            return sum(self.finds(name, names) for name in self.names)
         offered = {name.strip().lower() for name in names}
 
         def is_offered(path: str) -> bool:
@@ -72,6 +98,28 @@ class Mapping:
 
         has_time = any(map(is_offered, self.fields["event_timestamp"]))
         return sum(map(is_offered, self.paths)) if has_time else 0
+
+
+def plain_name(column: str) -> str:
+    """`Order ID` and `orderId` are both order_id."""
+    return re.sub(r"[\s_-]", "", column.lower())
+
+
+def chosen_mapping(name_or_file: str | None, kind: str | None) -> Mapping | None:
+    """By --mapping and --as."""
+    if kind is not None:
+        return table_mapping(kind, name_or_file)
+    return read_mapping(name_or_file) if name_or_file else None
+
+
+def table_mapping(kind: str, file: str | None = None) -> Mapping:
+    if kind not in KINDS:
+        raise Refused(f"--as is {kind}. Use one of {', '.join(KINDS)}.")
+    if not file:
+        return Mapping(f"{kind}:default", {}, kind=kind)
+    if not Path(file).is_file():
+        raise Refused(f"{file} is no file. With --as, a mapping is a YAML file of your own.")
+    return _read(Path(file), kind)
 
 
 def built_in() -> list[Mapping]:
@@ -85,40 +133,63 @@ def read_mapping(name_or_file: str) -> Mapping:
         raise Refused(
             f"{name_or_file} is neither a file nor a built-in mapping: {', '.join(names)}."
         )
+    return _read(file)
+
+
+def _read(file: Path, kind: str = "") -> Mapping:
     try:
         # Every value stays text: to YAML, an event named `on` or `1.10` would be something else.
         document = yaml.load(file.read_bytes(), yaml.BaseLoader)
-        return _checked(file.stem, document)
+        return _of_table(file.stem, kind, document) if kind else _of_events(file.stem, document)
     except (yaml.YAMLError, ValueError) as error:
         raise Refused(f"{file}: {error}") from error
 
 
-def _checked(name: str, document: Any) -> Mapping:
-    document = _keyed(
-        document, "the file", ["fields", "event_types", *_KINDS, "timezone", "columns"]
-    )
-    fields = _keyed(document.get("fields"), "fields", FIELDS)
-    if "event_timestamp" not in fields:
+def _of_events(name: str, document: Any) -> Mapping:
+    document = _keyed(document, "the file", [*_SHARED_KEYS, "event_types", *_SELECTIONS])
+    if "event_timestamp" not in _keyed(document.get("fields"), "fields", FIELDS):
         raise ValueError("fields must say where event_timestamp comes from.")
+    selections: dict[str, Any] = {key: _lists(document, key) for key in _SELECTIONS}
+    return Mapping(
+        name, event_types=_singles(document, "event_types"), **_shared(document), **selections
+    )
+
+
+def _of_table(name: str, kind: str, document: Any) -> Mapping:
+    document = _keyed(document, "the file", [*_SHARED_KEYS, "defaults", "decimal_mark"])
+    for key in ("fields", "defaults"):
+        known = None if KINDS[kind].keeps_traits else list(KINDS[kind].columns)
+        _keyed(document.get(key, {}), key, known)
+    if (mark := document.get("decimal_mark", "")) not in ("", ",", "."):
+        raise ValueError('decimal_mark must be "," or ".".')
+    defaults = _singles(document, "defaults")
+    return Mapping(
+        f"{kind}:{name}", kind=kind, defaults=defaults, decimal_mark=mark, **_shared(document)
+    )
+
+
+def _shared(document: dict[str, Any]) -> dict[str, Any]:
     timezone = document.get("timezone", "UTC")
     if not isinstance(timezone, str) or timezone not in available_timezones():
         raise ValueError(f"timezone is {timezone}. Use an IANA name such as Europe/Berlin.")
-    translations = _keyed(document.get("event_types", {}), "event_types")
-    kinds = {
-        kind: {
-            path: _texts(values, path)
-            for path, values in _keyed(document.get(kind, {}), kind).items()
-        }
-        for kind in _KINDS
+    if date_format := str(document.get("date_format", "")):
+        order_of(date_format)
+    return {
+        "fields": _lists(document, "fields"),
+        "timezone": timezone,
+        "date_format": date_format,
+        "columns": _texts(document["columns"], "columns") if "columns" in document else [],
     }
-    return Mapping(
-        name,
-        {ours: _texts(theirs, ours) for ours, theirs in fields.items()},
-        {theirs: _texts([ours], theirs)[0] for theirs, ours in translations.items()},
-        timezone=timezone,
-        columns=_texts(document["columns"], "columns") if "columns" in document else [],
-        **kinds,
-    )
+
+
+def _lists(document: dict[str, Any], key: str) -> dict[str, list[str]]:
+    return {name: _texts(own, name) for name, own in _keyed(document.get(key, {}), key).items()}
+
+
+def _singles(document: dict[str, Any], key: str) -> dict[str, str]:
+    return {
+        name: _texts([own], name)[0] for name, own in _keyed(document.get(key, {}), key).items()
+    }
 
 
 def _keyed(value: Any, what: str, known: list[str] | None = None) -> dict[str, Any]:

@@ -7,14 +7,18 @@ from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.binding import format_str
 
 from clickgate.common.errors import Refused
-from clickgate.common.settings import STREAMS, database
+from clickgate.common.settings import STREAMS, TABLES, database
 from clickgate.common.terminal import say
 from clickgate.mapping.definition import Mapping
 from clickgate.mapping.sql import ORIGIN_COLUMNS, stream_lines
+from clickgate.mapping.table_sql import table_lines
 from clickgate.tables import has_table, wait_for_replicas
 
 # Digests of the built-in mappings as earlier releases stored them. An upgrade must not stop a load.
-_EARLIER_BUILT_INS = ("f8cf173068f62e79", "aec29c05b9159f0f", "bc60474ab8a9056e")
+_EARLIER_BUILT_INS = (
+    *("f8cf173068f62e79", "aec29c05b9159f0f", "bc60474ab8a9056e"),
+    *("1537b88bd4f9d7d9", "adb894bb473d971c", "70dae9c7b784d3b6"),
+)
 
 
 def _definitions(client: Client) -> dict[str, str]:
@@ -29,8 +33,9 @@ def stored(client: Client, name: str) -> Mapping | None:
     return Mapping(**json.loads(definition)) if definition else None
 
 
-def all_stored(client: Client) -> list[Mapping]:
-    return [Mapping(**json.loads(definition)) for definition in _definitions(client).values()]
+def of_events(client: Client) -> list[Mapping]:
+    found = [Mapping(**json.loads(definition)) for definition in _definitions(client).values()]
+    return [mapping for mapping in found if not mapping.kind]
 
 
 def _outdated(client: Client) -> list[str]:
@@ -45,7 +50,7 @@ def warn_if_outdated(client: Client) -> None:
     for name in _outdated(client):
         say(
             f"Warning: some records were loaded with an earlier version of the mapping {name}, which "
-            f"read no screens, clocks or server calls. `clickgate remap {name}` reads them again.",
+            f"read less of them, such as no sign-ins or order ids. `clickgate remap {name}` reads them again.",
             "yellow",
         )
 
@@ -53,6 +58,7 @@ def warn_if_outdated(client: Client) -> None:
 def refuse_if_changed(client: Client, mapping: Mapping, given_as: str) -> None:
     is_upgrade = given_as in _outdated(client)
     if stored(client, mapping.name) not in (None, mapping) and not is_upgrade:
+        given_as += f" --as {mapping.kind}" * bool(mapping.kind)
         raise Refused(
             f"The mapping {mapping.name} has changed since it was last used. Apply it to what is "
             f"loaded with `clickgate remap {given_as}`, or give its file another name."
@@ -70,9 +76,17 @@ def _record(client: Client, mapping: Mapping) -> None:
     client.insert(f"{database('stg')}.mappings", [row], column_names=["name", "definition"])
 
 
+def streams_of(mapping: Mapping) -> tuple[str, ...]:
+    return (TABLES,) if mapping.kind else STREAMS
+
+
 def write_lines(client: Client, mapping: Mapping, records: str, tables: dict[str, str]) -> None:
-    for stream in STREAMS:
-        lines = stream_lines(mapping, stream, records)
+    for stream in streams_of(mapping):
+        lines = (
+            table_lines(mapping, records)
+            if mapping.kind
+            else stream_lines(mapping, stream, records)
+        )
         client.command(
             f"insert into {tables[stream]} (raw, {ORIGIN_COLUMNS}) {lines}",
             settings={"max_insert_threads": 2, "min_insert_block_size_bytes": 2**26},
@@ -86,11 +100,12 @@ def remap(client: Client, mapping: Mapping) -> int:
     records = f"(select * from {stg}.record_raw where {own})"
     batches = f"landed_at in (select distinct landed_at from {records})"
     wait_for_replicas(client, f"{stg}.record_raw")
-    for stream in STREAMS:
+    streams = streams_of(mapping)
+    for stream in streams:
         client.command(f"alter table {stg}.{stream}_raw delete where {own} and {batches}")
-    write_lines(client, mapping, records, {stream: f"{stg}.{stream}_raw" for stream in STREAMS})
+    write_lines(client, mapping, records, {stream: f"{stg}.{stream}_raw" for stream in streams})
     # The next build then finds these batches unread, and the gates judge them again.
-    for table in [f"{database('ods')}.{s}_line" for s in STREAMS] + [
+    for table in [f"{database('ods')}.{s}_line" for s in streams] + [
         f"{database('dq')}.published_batches"
     ]:
         if has_table(client, table):

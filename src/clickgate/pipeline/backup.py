@@ -9,7 +9,7 @@ from clickhouse_connect.driver.exceptions import DatabaseError, OperationalError
 
 from clickgate import engine
 from clickgate.common.errors import ClickgateError, Refused
-from clickgate.common.settings import STREAMS, database, home, on_cluster
+from clickgate.common.settings import ALL_STREAMS, database, home, on_cluster
 from clickgate.warehouse import schema
 
 _CAUSES = {
@@ -78,7 +78,7 @@ def restore(client: Client, folder: Path) -> int:
     """Under other names first, so that a restore which is cut short leaves the warehouse empty."""
     folder = folder.expanduser().resolve() if engine.is_embedded() else folder
     stg, staging = database("stg"), database("restoring")
-    for table in [f"{stg}.{name}_raw" for name in (*STREAMS, "record")] + [
+    for table in [f"{stg}.{name}_raw" for name in (*ALL_STREAMS, "record")] + [
         f"{stg}.{name}" for name in ("erased_keys", "expired_days", "loaded_files")
     ]:
         if client.command(f"select count() from {table}"):

@@ -73,6 +73,18 @@ def build_dev(
     say(f"Green: the marts are in {database('dm')}_{target}.", "green")
 
 
+def prepare(server: Server, client: Client, selection: list[str]) -> None:
+    """Build those models and seeds with no tests, and publish nothing."""
+    lists.store(client)
+    options = ["--quiet", "--indirect-selection", "empty", "--select", *selection]
+    before = os.environ.get("CLICKGATE_PUBLISH", "")
+    os.environ["CLICKGATE_PUBLISH"] = "false"
+    try:
+        _report(client, run_dbt(server, ["build", *options]), _KEPT)
+    finally:
+        os.environ["CLICKGATE_PUBLISH"] = before
+
+
 def run_models(server: Server, client: Client, options: list[str]) -> None:
     _report(client, run_dbt(server, ["run", *options]), _KEPT)
 

@@ -1,23 +1,27 @@
 """The sample world, and the figures that show it at a glance."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clickhouse_connect.driver import Client
 
 from clickgate.common.errors import Refused
-from clickgate.common.settings import STREAMS, database
+from clickgate.common.settings import ALL_STREAMS, SAMPLE_FOLDER, database
+from clickgate.mapping.definition import table_mapping
+from clickgate.mapping.kinds import KINDS
 
 if TYPE_CHECKING:
     from clickgate.generate import World
+    from clickgate.load import LoadReport
 
 SAMPLE_EVENTS = 50_000
 SAMPLE_DAYS = 8
 SAMPLE_SEED = 1
-SAMPLE_FOLDER = "clickgate-sample"
 
 NEXT_STEPS = """Try next:
   clickgate sql "select * from {dm}.daily_kpi order by date"
+  clickgate sql "select * from {dm}.revenue_daily order by date"
   clickgate docs        the models, their columns and the lineage
   clickgate status      what has landed, the last run and the checks
   clickgate down        stops the engine
@@ -30,9 +34,19 @@ def sample_world() -> "World":
     return plan_world(SAMPLE_EVENTS, SAMPLE_DAYS, SAMPLE_SEED)
 
 
+def load_sample(client: Client, folder: Path) -> "LoadReport":
+    """Its tables, each from the folder that is named after the kind, and its events."""
+    from clickgate.load import load
+
+    for kind in KINDS:
+        if (folder / kind).is_dir():
+            load(client, [folder / kind], table_mapping(kind))
+    return load(client, [folder])
+
+
 def refuse_real_data(client: Client, topics: Sequence[str] = ()) -> None:
     """STG is append-only, so sample events must never get in among real ones."""
-    for stream in STREAMS:
+    for stream in ALL_STREAMS:
         others = client.query(
             f"select origin from {database('stg')}.{stream}_raw "
             f"where origin not like '%/{SAMPLE_FOLDER}/%' "

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from clickhouse_connect.driver import Client
 
-from clickgate.common.settings import STREAMS, database
+from clickgate.common.settings import ALL_STREAMS, database
 from clickgate.dq.results import CheckResult, explain, latest_results, warning
 from clickgate.kafka import health
 from clickgate.pipeline import releases
@@ -31,11 +31,11 @@ def take_snapshot(client: Client) -> Snapshot:
     def rows(layer: str, name: str) -> int:
         return count_rows(client, f"{database(layer)}.{name}") or 0
 
-    landed = {stream: rows("stg", f"{stream}_raw") for stream in STREAMS}
+    landed = {stream: rows("stg", f"{stream}_raw") for stream in ALL_STREAMS}
     runs = latest_runs(client)
     return Snapshot(
         landed=landed,
-        unprocessed={s: max(landed[s] - rows("ods", f"{s}_line"), 0) for s in STREAMS},
+        unprocessed={s: max(landed[s] - rows("ods", f"{s}_line"), 0) for s in ALL_STREAMS},
         waiting_events=rows("dds", "event_waiting"),
         quarantined_events=rows("dds", "event_quarantine"),
         last_run=runs[0] if runs else None,

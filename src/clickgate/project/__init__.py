@@ -80,6 +80,11 @@ def variable(name: str) -> Any:
     return yaml.safe_load((root() / "dbt_project" / "dbt_project.yml").read_bytes())["vars"][name]
 
 
+def has_orders() -> bool:
+    """False for a project of a version that had no people, orders or money."""
+    return any((root() / "dbt_project/models").rglob("order_event.sql"))
+
+
 def has_drafts() -> bool:
     """False for a project of version 0.1, in which each mart publishes itself."""
     return not (root() / SELF_PUBLISHING).exists()
@@ -111,7 +116,10 @@ def project_environment(folder: Path | None = None) -> dict[str, str]:
     folder = folder or root()
     if not (folder / SELF_PUBLISHING).exists():
         link_machinery(folder)
+    # The package's own project cannot set reporting_currency for everyone.
+    is_demo = (settings.home() / settings.SAMPLE_FOLDER).is_dir()
     return {
+        **({"CLICKGATE_SAMPLE_CURRENCY": "EUR"} if is_demo else {}),
         "CLICKGATE_MACHINERY": str(MACHINERY),
         "CLICKGATE_DB_PREFIX": settings.database(""),
         "DBT_PROJECT_DIR": str(folder / "dbt_project"),

@@ -2,7 +2,9 @@
 
 import csv
 import io
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -15,14 +17,16 @@ def check_seed_files(project_root: Path) -> None:
     problems = []
     for file in sorted(folder.rglob("*.csv")):
         try:
-            read_seed(file, headers.get(file.stem))
+            read_seed(file, *headers.get(file.stem, (None, ())))
         except Refused as refusal:
             problems.append(str(refusal))
     if problems:
         raise Refused("\n".join(problems))
 
 
-def read_seed(file: Path, header: list[str] | None) -> list[list[str]]:
+def read_seed(
+    file: Path, header: list[str] | None, optional: Sequence[str] = ()
+) -> list[list[str]]:
     """The rows after the header. Without `header`, only what holds in any dialect is checked."""
 
     def refusal(row: int, problem: str) -> Refused:
@@ -45,6 +49,7 @@ def read_seed(file: Path, header: list[str] | None) -> list[list[str]]:
             rows.append(row)
     except csv.Error:
         raise refusal(len(rows) + 1, "a quote does not close at the end of its cell") from None
+    header = [name for name in header if name in rows[0] or name not in optional]
     if sorted(rows[0]) != sorted(header):
         raise refusal(
             1,
@@ -61,13 +66,21 @@ def read_seed(file: Path, header: list[str] | None) -> list[list[str]]:
     return rows[1:]
 
 
-def _checked_headers(properties: Path) -> dict[str, list[str]]:
+def _checked_headers(properties: Path) -> dict[str, tuple[list[str], list[str]]]:
+    """Each seed's columns, and those of them that may be absent."""
     try:
         return {
-            seed["name"]: [column["name"] for column in seed["columns"]]
+            seed["name"]: (
+                [column["name"] for column in seed["columns"]],
+                [c["name"] for c in seed["columns"] if _meta(c).get("may_be_absent")],
+            )
             for seed in yaml.safe_load(properties.read_bytes())["seeds"]
-            if seed.get("config", {}).get("meta", {}).get("is_checked")
+            if _meta(seed).get("is_checked")
         }
     except (OSError, yaml.YAMLError, LookupError, TypeError, AttributeError):
         # dbt says what is wrong with its own YAML.
         return {}
+
+
+def _meta(entry: Any) -> Any:
+    return entry.get("config", {}).get("meta", {})

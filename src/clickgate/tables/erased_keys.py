@@ -3,13 +3,14 @@
 from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.binding import format_str
 
-from clickgate.common.settings import STREAMS, database
+from clickgate.common.settings import ALL_STREAMS, database
 from clickgate.tables import wait_for_replicas
 
 NIL = "00000000-0000-0000-0000-000000000000"
 _UUID = "[0-9a-fA-F]{8}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{12}"
 # Whole, so that ann@x.org is not found in joann@x.org.
 _EMAIL = format_str(r"[\pL\d_.+-]+(?:'[\pL\d_.+-]+)*@[\pL\d_.-]*[\pL\d]")
+IS_UNLINKED = """position(raw, '"is_erased":"true"') > 0"""
 _PLACE = "landed_at, ifNull(origin_partition, 0), origin_position"
 
 
@@ -63,7 +64,8 @@ def field(name: str) -> str:
 
 
 def is_erased_line(stream: str) -> str:
-    by_customer = f" or {is_erased_id(field('user_custom_id'))}" * (stream == "device")
+    customer = {"device": "user_custom_id", "table": "customer_id"}.get(stream)
+    by_customer = f" or {is_erased_id(field(customer))}" if customer else ""
     return f"({is_erased_text('raw')}{by_customer})"
 
 
@@ -84,19 +86,45 @@ def purge_lines(client: Client, tables: dict[str, str]) -> None:
                 f"insert into {table()} select distinct {id_key(value)} from {tables[stream]} "
                 f"where {condition} and {is_unmarked} and match({value}, '[^0-]')"
             )
+    theirs = {stream: is_erased_line(stream) for stream in tables}
+    if "table" in tables:
+        theirs["table"] = _is_their_row(tables["record"])
     if "record" in tables:
         places = " union all ".join(
-            f"select {_PLACE} from {tables[stream]} where mapping != '' and {is_erased_line(stream)}"
-            for stream in ("device", "browser")
+            f"select {_PLACE} from {tables[stream]} where mapping != '' and {theirs[stream]}"
+            for stream in ("device", "browser", "table")
+            if stream in tables
         )
         client.command(
             f"insert into {table()} select {line_key('raw')} from {tables['record']} "
             f"where ({_PLACE}) in ({places})"
         )
     wait_for_replicas(client, table(), _secrets())
+    if "table" in tables:
+        # An order stays without its customer. With no mapping, `remap` leaves it alone.
+        is_order = f"{field('kind')} in ('orders', 'erased_orders')"
+        no_customer = format_str(r'"customer_id":"(?:[^"\\]|\\.)*",?')
+        unlinked = (
+            f"""'{{"is_erased":"true",' || substring(replaceRegexpOne(raw, {no_customer}, ''), 2)"""
+        )
+        client.command(
+            f"alter table {tables['table']} update raw = replaceRegexpOne({unlinked}, ',}}$', '}}'), "
+            f"mapping = '' where {is_order} and mapping != '' and {theirs['table']}"
+        )
+        theirs["table"] = f"not {is_order} and {is_erased_line('table')}"
     for stream, name in tables.items():
-        client.command(f"alter table {name} delete where {is_erased_line(stream)}")
+        client.command(f"alter table {name} delete where {theirs[stream]}")
+
+
+def _is_their_row(records: str) -> str:
+    """An order with no customer may still have their name, and is known by its tracked event."""
+    kept = f"select {field('order_id')} from {raw_tables()['table']} where origin = 'erasure'"
+    by_text = f"({_PLACE}) in (select {_PLACE} from {records} where startsWith(mapping, 'orders:') and {is_erased_text('raw')})"
+    return (
+        f"({is_erased_line('table')} or {by_text} "
+        f"or ({field('customer_id')} = '' and {field('order_id')} in ({kept})))"
+    )
 
 
 def raw_tables() -> dict[str, str]:
-    return {name: f"{database('stg')}.{name}_raw" for name in (*STREAMS, "record")}
+    return {name: f"{database('stg')}.{name}_raw" for name in (*ALL_STREAMS, "record")}

@@ -3,12 +3,12 @@
 from clickhouse_connect.driver import Client
 
 from clickgate.common.errors import ClickgateError
-from clickgate.common.settings import STREAMS, database, on_cluster
+from clickgate.common.settings import ALL_STREAMS, database, on_cluster
 
 # Whenever a table below changes, raise one of these and migrate in `ensure`. Projects that `init`
 # made refuse any other version, so it rises only when they could no longer read the tables.
 FORMAT_VERSION = 1
-REVISION = 2
+REVISION = 3
 
 # Rows with the same landed_at are a batch, and a batch appears at once: builds rely on both.
 _RAW = """(
@@ -17,13 +17,13 @@ _RAW = """(
     origin_partition Nullable(Int32) comment 'Partition of the topic',
     origin_position UInt64 default rowNumberInAllBlocks()
         comment 'Line number in the file, or offset in the partition' codec(Delta, LZ4),
-    broker_at Nullable(DateTime64(3, 'UTC')) comment 'The timestamp of the message',
+    broker_at Nullable(DateTime64(3, 'UTC')) comment 'The timestamp of the message, or the date of a table',
     mapping LowCardinality(String) comment 'The mapping of a flat record and of its lines',
     landed_at DateTime64(6, 'UTC') default nowInBlock64(6) comment 'When the batch landed'
 ) engine = MergeTree partition by toDate(landed_at) order by (landed_at, origin_position)"""
 
 _TABLES = {
-    **{("stg", f"{stream}_raw"): _RAW for stream in (*STREAMS, "record")},
+    **{("stg", f"{stream}_raw"): _RAW for stream in (*ALL_STREAMS, "record")},
     ("stg", "mappings"): """(
         name String,
         definition String,

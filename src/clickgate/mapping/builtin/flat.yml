@@ -14,6 +14,9 @@ fields:
   browser_language: browser_language
   properties: properties
   revenue: revenue
+  order_id: order_id
+  currency: currency
+  products: products
   page_url: page_url
   page_url_path: page_url_path
   referer_url: referer_url

@@ -12,6 +12,8 @@ fields:
   browser_language: context.locale
   properties: properties
   revenue: [properties.revenue, properties.total]
+  order_id: [properties.order_id, properties.orderId]
+  traits: traits
   page_url: [context.page.url, properties.url]
   page_url_path: [context.page.path, properties.path]
   referer_url: [context.page.referrer, properties.referrer]
@@ -23,7 +25,7 @@ fields:
   os_timezone: context.timezone
   device_type: context.device.type
   user_custom_id: userId
-  user_domain_id: [anonymousId, userId]
+  user_domain_id: [anonymousId, previousId, userId]
   geo_latitude: context.location.latitude
   geo_longitude: context.location.longitude
   geo_country: context.location.country
@@ -35,7 +37,10 @@ event_types:
   Order Completed: purchase
 
 not_events:
-  type: [identify, group, alias]
+  type: [group, alias]
+
+identify_events:
+  type: identify
 
 screen_events:
   type: screen

@@ -14,6 +14,8 @@ fields:
   browser_user_agent: useragent
   browser_language: br_lang
   revenue: [tr_total_base, tr_total]
+  order_id: tr_orderid
+  currency: [base_currency, tr_currency]
   page_url: page_url
   page_url_path: page_urlpath
   referer_url: page_referrer

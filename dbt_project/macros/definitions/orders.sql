@@ -1,0 +1,74 @@
+{% macro is_refund(event_type) -%}
+    ifNull(match({{ event_type }}, '(?i)^(refund|order[ _]refunded)$'), false)
+{%- endmacro %}
+
+
+{% macro is_product_view(event_type) -%}
+    ifNull(match({{ event_type }}, '(?i)^(product[ _]view(ed)?|view_item)$'), false)
+{%- endmacro %}
+
+
+{# The order that an event speaks of, or empty. With revenue and no id, it is an order of its own. #}
+{% macro order_id_of(properties, event_type, event_id) -%}
+    multiIf(
+        {{ properties }} is null,
+        '',
+        {{ property(properties, 'order_id') }} != '',
+        {{ property(properties, 'order_id') }},
+        {{ revenue_of(properties) }} is not null or {{ is_refund(event_type) }},
+        'event-' || lower(hex(sipHash64({{ event_id }}))),
+        ''
+    )::String
+{%- endmacro %}
+
+
+{# From the JSON of a list of products. #}
+{% macro products_in(list) -%}
+    arrayFilter(product -> product.1 != '', arrayMap(
+        product -> (
+            trimBoth(if(product.1 != '', product.1, product.2)),
+            ifNull({{ decimal_or_null('product.3') }}, 1),
+            ifNull({{ decimal_or_null(number_in('product.4')) }}, 0)
+        ),
+        JSONExtract({{ list }}, 'Array(Tuple(product_id String, sku String, quantity String, price String))')
+    ))::Array(Tuple(product_id String, quantity Decimal(18, 4), price Decimal(18, 4)))
+{%- endmacro %}
+
+
+{% macro is_cancelled(status) -%}
+    has([{% for name in var('cancelled_statuses', []) %}{{ sql_literal(name | lower) }}, {% endfor %}'cancelled'], lowerUTF8({{ status }}))
+{%- endmacro %}
+
+
+{# A touch's weight under each attribution model. Whole numbers, so that revenue can be shared out exactly. #}
+{% macro attribution_weights(number, touches, is_last_non_direct) -%}
+    map(
+        'first_touch', toInt64({{ number }} = 1),
+        'last_touch', toInt64({{ number }} = {{ touches }}),
+        'last_non_direct', toInt64({{ is_last_non_direct }}),
+        'linear', toInt64(1),
+        -- 40% each for the first and the last, and 20% for those between.
+        'position_based', toInt64(if({{ touches }} > 2 and ({{ number }} = 1 or {{ number }} = {{ touches }}), 2 * ({{ touches }} - 2), 1))
+    )
+{%- endmacro %}
+
+
+{# Tags and ad platforms differ in letter case. #}
+{% macro campaign_key(source, campaign) -%}
+    lowerUTF8(concat({{ source }}, '/', {{ campaign }}))::String
+{%- endmacro %}
+
+
+{# The rates, for a model that is rebuilt by order. A changed one rebuilds the orders in its currency. #}
+{% macro rates_for_orders() -%}
+    {%- for through in ('order_event', 'table_row') %}
+        select currency, date, rate from {{ looked_up(ref('exchange_rate'), 'currency', ref(through)) }}
+        {{ 'union distinct' if loop.first }}
+    {%- endfor %}
+{%- endmacro %}
+
+
+{# As integers, so that the result does not depend on the order of the rows. #}
+{% macro sum_of_shares(share) -%}
+    sum(toInt128(round({{ share }} * 1e15))) / 1e15
+{%- endmacro %}

@@ -1,0 +1,12 @@
+models:
+  - name: exchange_rate
+    description: One row per currency and day for which a rate is loaded. It holds until the next one.
+    columns:
+      - name: row_key
+        description: "{{ doc('row_key') }}"
+      - name: date
+        description: The first day on which it holds.
+      - name: currency
+        description: "{{ doc('currency') }}"
+      - name: rate
+        description: "{{ doc('rate') }}"

@@ -1,0 +1,19 @@
+{{ config(meta={'rebuild_by': 'click_id', 'is_separable': true}) }}
+
+with
+
+calls as (
+    select * from {{ scoped(ref('device_line'), 'click_id') }}
+    where identified_at is not null and error_reason is null and {{ is_id('user_custom_id') }}
+)
+
+select distinct
+    click_id,
+    assumeNotNull({{ user_of(device_or_null('user_domain_id', 'user_custom_id'), 'click_id') }}) as user_id,
+    {{ person_of('user_custom_id') }} as person_id,
+    assumeNotNull(user_custom_id) as customer_id,
+    assumeNotNull(identified_at) as signed_in_at,
+    mapApply(
+        (name, value) -> (lowerUTF8(name), value), JSONExtract(ifNull(traits, ''), 'Map(String, String)')
+    ) as traits
+from calls

@@ -1,0 +1,97 @@
+{{ config(meta={'rebuild_by': 'date', 'is_separable': true}) }}
+
+{% set outcome = 'date, order_id, conversion_session_id, revenue' %}
+
+with
+
+sessions as (
+    select * from {{ scoped(ref('journeys'), 'date') }}
+),
+
+later as (
+    select
+        {{ outcome }},
+        (touch.1, session_id, place_in_session) as place,
+        touch.2 as source,
+        touch.3 as medium,
+        touch.4 as campaign
+    from sessions
+    array join later_touches as touch, arrayEnumerate(later_touches) as place_in_session
+),
+
+channels as (
+    {{ channels_of('(select distinct source, medium, campaign from later)') }}
+),
+
+unattributed as (
+    select * from {{ scoped(ref('orders'), 'date') }}
+    where order_id not in (select sessions.order_id from sessions)
+),
+
+all_touches as (
+    select {{ outcome }}, (started_at, session_id, 0) as place, channel, source, campaign, channel_rule
+    from sessions
+    union all
+    select {{ outcome }}, place, channel, source, campaign, channel_rule
+    from later
+    inner join channels using (source, medium, campaign)
+    union all
+    select
+        date,
+        order_id,
+        null as conversion_session_id,
+        revenue,
+        (ordered_at, defaultValueOfTypeName('UUID'), 0) as place,
+        'Unattributed' as channel,
+        '(none)' as source,
+        '(not set)' as campaign,
+        '' as channel_rule
+    from unattributed
+),
+
+touches as (
+    select
+        *,
+        row_number() over journey as number,
+        count() over journey as touches,
+        place = argMax(place, (channel != 'Direct', place)) over journey as is_last_non_direct,
+        {{ attribution_weights('number', 'touches', 'is_last_non_direct') }} as weights
+    from all_touches
+    window journey as (
+        partition by order_id, conversion_session_id
+        order by place
+        rows between unbounded preceding and unbounded following
+    )
+),
+
+weighed as (
+    select
+        *,
+        model,
+        weight,
+        sum(weight) over (partition by order_id, conversion_session_id, model order by number) as so_far,
+        sum(weight) over (partition by order_id, conversion_session_id, model) as total,
+        if(order_id = '', 0, toInt128(revenue * 10000)) as units
+    from touches
+    array join mapKeys(weights) as model, mapValues(weights) as weight
+    where weight > 0
+)
+
+select
+    date,
+    order_id,
+    conversion_session_id,
+    toLowCardinality(model) as model,
+    toUInt32(number) as touch_number,
+    if(channel_rule = '', null, place.2) as session_id,
+    place.1 as touched_at,
+    toLowCardinality(channel) as channel,
+    toLowCardinality(source) as source,
+    toLowCardinality(campaign) as campaign,
+    toLowCardinality(channel_rule) as channel_rule,
+    weight / total as share,
+    -- The running sum is what is rounded, so an order's shares add up to it exactly.
+    toDecimal64(
+        toDecimal128(intDiv(units * so_far, total) - intDiv(units * (so_far - weight), total), 4) / 10000, 4
+    ) as revenue
+from weighed

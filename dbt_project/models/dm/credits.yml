@@ -1,0 +1,30 @@
+models:
+  - name: credits
+    description: One row per order or conversion, attribution model, and touch that gets a share under it.
+    columns:
+      - name: date
+        description: "{{ doc('outcome_date') }}"
+      - name: order_id
+        description: "{{ doc('outcome_order') }}"
+      - name: conversion_session_id
+        description: "{{ doc('outcome_session') }}"
+      - name: model
+        description: "{{ doc('attribution_model') }}"
+      - name: touch_number
+        description: The touch's place in the journey, from 1.
+      - name: session_id
+        description: The session of the touch. NULL for `Unattributed`.
+      - name: touched_at
+        description: When the session started, or the further campaign came.
+      - name: channel
+        description: "{{ doc('channel') }}"
+      - name: source
+        description: "{{ doc('source') }}"
+      - name: campaign
+        description: "{{ doc('campaign') }}"
+      - name: channel_rule
+        description: "{{ doc('channel_rule') }}"
+      - name: share
+        description: The touch's part of the whole, up to 1.
+      - name: revenue
+        description: That part of an order's revenue. Zero for a conversion.

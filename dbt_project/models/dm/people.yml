@@ -1,0 +1,24 @@
+models:
+  - name: people
+    description: One row per person with a session.
+    columns:
+      - name: person_id
+        description: "{{ doc('person_id') }}"
+      - name: first_seen_at
+        description: When the first session started, on any device.
+      - name: last_seen_at
+        description: When the last session ended.
+      - name: devices
+        description: On how many devices the person has sessions.
+      - name: sessions
+        description: "{{ doc('sessions') }}"
+      - name: first_channel
+        description: The channel of the first session.
+      - name: is_customer
+        description: Whether the person is a customer id, and not just a device.
+      - name: orders
+        description: The person's orders, tracked or not.
+      - name: revenue
+        description: "{{ doc('order_revenue') }}"
+      - name: refunded
+        description: What was refunded of those orders.

@@ -1,0 +1,42 @@
+-- Where the tracker and the order system disagree, or a file with itself.
+{{ config(severity='error' if 'order_differences' in var('gates') else 'warn', tags=['money']) }}
+
+with
+
+orders as (
+    select * from {{ ref('order_record') }}
+),
+
+-- An order outside the exported time is not missing.
+(select (minOrNull(date), maxOrNull(ordered_at)) from orders where is_booked) as exported
+
+select
+    'unbooked/' || order_id as row_key,
+    concat('Order ', order_id, ' of ', date, ' is tracked, but not in the order system.') as message
+from orders
+where not is_booked and date >= exported.1 and ordered_at <= exported.2
+union all
+select
+    concat('price/', order_id, '/', tracked_amount, '/', amount) as row_key,
+    concat(
+        'Order ', order_id, ' is tracked at ', trimBoth(concat(tracked_amount, ' ', tracked_currency)),
+        ', and is ', trimBoth(concat(amount, ' ', currency)), ' in the order system.'
+    ) as message
+from orders
+where
+    is_booked and not is_cancelled and tracked_amount is not null
+    -- The shop has converted at a rate of its own.
+    and abs(toFloat64(revenue - tracked_revenue))
+    > if(tracked_currency in ('', currency) or currency = '', 0.005, 0.03 * abs(toFloat64(revenue)))
+union all
+select
+    'refund/' || order_id as row_key,
+    concat('The refund of ', date, ' is for the unknown order ', order_id, '. It counts in refunds.') as message
+from {{ ref('refund') }}
+where not has_order
+union all
+select
+    'contradicted/' || own.row_key as row_key,
+    concat(origin, ' has several rows for ', own.row_key, ' that differ. Line ', origin_position, ' counts.') as message
+from {{ ref('table_row') }} as own
+where is_contradicted

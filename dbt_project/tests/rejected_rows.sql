@@ -1,0 +1,32 @@
+-- Rows of orders, spend or rates that were rejected and not sent again. Each one would move a sum of money.
+{{ config(severity='error' if 'rejected_rows' in var('gates') else 'warn', tags=['parsing']) }}
+
+with
+
+lines as (
+    select * from {{ ref('table_line') }}
+    where kind not in ('customers', 'geoip')
+),
+
+accepted as (
+    select
+        row_key as key,
+        max(landed_at) as last_landed_at
+    from lines
+    where error_reason is null
+    group by row_key
+)
+
+select
+    concat(toString(landed_at), '/', origin_position) as row_key,
+    error_reason,
+    origin,
+    origin_position,
+    rejected_raw
+from lines
+left any join accepted on lines.row_key = accepted.key
+where
+    error_reason != 'totals_row'
+    and not ifNull(last_landed_at > landed_at, false)
+    -- An export with a row for each item has the order's amount in the first one only.
+    and not ifNull(last_landed_at = landed_at and error_reason = 'amount_missing', false)
