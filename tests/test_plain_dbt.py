@@ -20,7 +20,10 @@ def demo(module_warehouse):
 
 
 def test_the_demo_is_right_and_the_same_the_second_time(demo):
-    assert_marts_are_right(demo, [demo.home / "clickgate-sample"])
+    sample = demo.home / "clickgate-sample"
+    assert_marts_are_right(demo, [sample], books=sample, currency="EUR")
+    varied = "select max(devices) > 1, sum(refunded) > 0, (select uniq(currency) from dm.orders)"
+    assert demo.rows(f"{varied} from dm.people") == [(True, True, 2)]
     assert demo.figures[0].split() == ["events", "50,000"]
     assert demo.run("demo").stdout.splitlines()[-5:] == demo.figures
 
@@ -55,7 +58,7 @@ def test_every_table_and_column_carries_its_description(demo):
 
 
 def test_email_and_ip_stop_at_dds(demo):
-    email, ip = demo.rows("select user_custom_id, ip_address from dds.click")[0]
+    email, ip = demo.rows("select user_custom_id, ip_address from dds.click order by 1")[0]
     marts = b"".join(row for rows in demo.snapshot("dm").values() for row in rows).decode()
 
     assert email not in marts and ip not in marts

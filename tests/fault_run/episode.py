@@ -52,7 +52,7 @@ class Episode:
         kept = {stream: self.feed.kept(stream) for stream in STREAMS}
         for stream, lines in kept.items():
             assert self.warehouse.count(f"ods.{stream}_line") == len(lines), stream
-        assert_marts_are_right(self.warehouse, [self.feed.write(kept)])
+        assert_marts_are_right(self.warehouse, [self.feed.write(kept)], has_kept_orders=True)
         self.comparisons += 1
         self.lines = sum(map(len, kept.values()))
 

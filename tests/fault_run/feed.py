@@ -24,6 +24,15 @@ def records(lines):
             yield json.loads(line)
 
 
+def _with_own_customer(line):
+    """One per device, so that the account of an erasure needs no sessions."""
+    return re.sub(
+        r'(?:"user_custom_id": "[^"]*", )?("user_domain_id": "(\w{8})-(\w{4})[^"]*")',
+        r'"user_custom_id": "user\2\3@example.com", \1',
+        line,
+    )
+
+
 class Feed:
     def __init__(self, folder, seed):
         self.folder = folder
@@ -40,6 +49,7 @@ class Feed:
         lines = {
             stream: (day / f"{stream}_events.jsonl").read_text().splitlines() for stream in STREAMS
         }
+        lines["device"] = list(map(_with_own_customer, lines["device"]))
         self._follow(lines)
         return {stream: list(filter(None, own)) for stream, own in lines.items()}
 

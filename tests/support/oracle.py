@@ -4,13 +4,11 @@ import json
 import re
 from collections import Counter, defaultdict
 from datetime import UTC, datetime, timedelta
-from decimal import Decimal
 from itertools import pairwise
 from types import SimpleNamespace
 
-import pytest
-
-from tests.support.oracle_traffic import enriched, is_bot, touches_of
+from tests.support.oracle_money import Shop
+from tests.support.oracle_traffic import enriched, is_bot
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -48,7 +46,11 @@ def _records(folders, stream, key):
 
 
 def sessions_of(folders):
-    """The number of events, and the sessions."""
+    return _read(folders)[:2]
+
+
+def _read(folders, books=None, currency=None):
+    """The number of events, the sessions, and the people and orders."""
     browser, location = (_records(folders, s, "event_id") for s in ("browser", "location"))
     device, geo = (_records(folders, s, "click_id") for s in ("device", "geo"))
     by_user = defaultdict(list)
@@ -57,6 +59,7 @@ def sessions_of(folders):
         if not is_bot(line["browser_user_agent"]):
             fields = line | location[event_id] | device[click] | geo[click]
             by_user[fields["user_domain_id"]].append(enriched(fields))
+    shop = Shop([event for events in by_user.values() for event in events], books, currency)
     sessions = []
     for user, events in by_user.items():
         events.sort(key=lambda event: event.at)
@@ -66,13 +69,13 @@ def sessions_of(folders):
                 runs.append([])
             runs[-1].append(event)
         sessions += [_session(user, run, events[0].at.date()) for run in runs]
-    return len(browser), sessions
+    return len(browser), sessions, shop
 
 
 def _session(user, events, first_date):
     first = events[0]
     views = [e for e in events if e.is_view]
-    goals = [e for e in events if (e.page == "/confirmation" and e.is_view) or e.type == "purchase"]
+    goals = [e for e in events if e.converts]
     landing = (views or events)[0]
     return SimpleNamespace(
         user=user,
@@ -85,9 +88,7 @@ def _session(user, events, first_date):
         views=[e.page for e in views],
         duration_s=(events[-1].at - first.at).total_seconds(),
         converted=bool(goals),
-        converted_at=goals and ([e for e in goals if e.properties] or goals)[0].at,
-        revenue=sum(Decimal(str(e.properties.get("revenue", 0))) for e in goals),
-        touches=touches_of(landing, views),
+        revenue=sum(e.revenue for e in goals),
         **landing.touch._asdict(),
     )
 
@@ -109,32 +110,6 @@ def _funnel_depth(session):
     for page in session.views:
         depth += depth < len(steps) and bool(re.fullmatch(steps[depth], page))
     return depth
-
-
-def _credits(sessions):
-    credit = Counter()
-    for _, own in _grouped(sessions, lambda s: s.user):
-        for sale in (s for s in own if s.converted):
-            path = [
-                touch
-                for s in own
-                if timedelta(0) <= sale.first.at - s.first.at <= timedelta(30)
-                for at, touch in s.touches
-                if at <= sale.converted_at
-            ]
-            n = len(path)
-            indirect = [s for s in path if s.channel != "Direct"] or path
-            position = [1 / n] * n if n < 3 else [0.4, *[0.2 / (n - 2)] * (n - 2), 0.4]
-            for model, shares in {
-                "first_touch": [(path[0], 1)],
-                "last_touch": [(path[-1], 1)],
-                "last_non_direct": [(indirect[-1], 1)],
-                "linear": [(s, 1 / n) for s in path],
-                "position_based": zip(path, position, strict=True),
-            }.items():
-                for touch, share in shares:
-                    credit[sale.date, model, touch.channel, touch.campaign] += share
-    return credit
 
 
 def _segment(own, newest):
@@ -214,13 +189,13 @@ def expected_marts(sessions):
     }
 
 
-def assert_marts_are_right(warehouse, folders):
-    events, sessions = sessions_of(folders)
+def assert_marts_are_right(warehouse, folders, books=None, currency=None, has_kept_orders=False):
+    """`has_kept_orders`: the warehouse also has those of erased people, which the folders lack."""
+    events, sessions, shop = _read(folders, books, currency)
     assert warehouse.count("dm.events") == events
     for query, rows in expected_marts(sessions).items():
         assert rows, query
         assert sorted(warehouse.rows(query)) == sorted(rows), query
-    credited = warehouse.rows(
-        "select date, model, channel, campaign, conversions from dm.attribution"
-    )
-    assert {row[:4]: row[4] for row in credited} == pytest.approx(dict(_credits(sessions)))
+    shop.assert_conversions_are_in(warehouse)
+    if not has_kept_orders:
+        shop.assert_is_in(warehouse)

@@ -69,12 +69,17 @@ def enriched(fields):
         name: next(value for word, value in words.items() if word in fields["browser_user_agent"])
         for name, words in IN_AGENT.items()
     }
+    page = unquote(path).rstrip("/") or "/"
     return SimpleNamespace(
         **{"properties": {}} | from_agent | fields,
         id=fields["event_id"].lower(),
         type=event_type,
         is_view=event_type == "pageview",
-        page=unquote(path).rstrip("/") or "/",
+        is_goal=event_type == "purchase" or (event_type, page) == ("pageview", "/confirmation"),
+        device=fields["user_domain_id"],
+        customer=fields.get("user_custom_id"),
+        role="own",
+        page=page,
         site=site,
         touch=touch,
         is_tagged=is_tagged,
