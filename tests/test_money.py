@@ -117,7 +117,7 @@ def test_checks_explain_and_erasure_on_a_shop_that_is_known_by_hand(
     }
     for before, after in edits.items():
         config.write_text(config.read_text().replace(before, after))
-    put("orders.csv", ORDERS + "E,bob,2025-03-03,lots,EUR,Bob\n", "--as", "orders")
+    put("orders.csv", ORDERS.replace(",40,", ",lots,"), "--as", "orders")
     put(
         "customers.csv",
         "customer_id,plan\nann,gold\nbob,\n",

@@ -8,9 +8,9 @@
 {%- endmacro %}
 
 
-{# What spreadsheets and ad platforms call a row of totals, as in `Total` or `Total: Account`. #}
-{% macro is_totals_label(text) -%}
-    match({{ text }}, '(?i)^((grand |sub-?)?totals?|total results|sum|(gesamt|zwischen)?summe|gesamt|totaal|totale|итого)( ?[:(].*)?$')
+{# The regex for what spreadsheets and ad platforms call a row of totals, as in `Total` or `Total: Account`. #}
+{% macro totals_label() -%}
+    (?i)^((grand |sub-?)?totals?|total results|sum|(gesamt|zwischen)?summe|gesamt|totaal|totale|итого)( ?[:(].*)?$
 {%- endmacro %}
 
 

@@ -62,9 +62,10 @@ summed as (
     select
         *,
         coalesce(amount, spend) as figure,
-        if(fields.label = '' and fault is null, figure, null) as plain_figure,
-        ifNull(abs(figure - sum(plain_figure) over (partition by landed_at)) < 0.1, false) as is_sum_of_file,
-        ifNull(abs(figure - sum(plain_figure) over (partition by landed_at, day)) < 0.1, false) as is_sum_of_day
+        -- The row itself is among those that are added up, unless it has a fault.
+        ifNull(figure * if(fault is null, 2, 1), 0) as sum_if_total,
+        abs(sum_if_total - sumIf(figure, fault is null) over (partition by landed_at)) < 0.1 as is_sum_of_file,
+        abs(sum_if_total - sumIf(figure, fault is null) over (partition by landed_at, day)) < 0.1 as is_sum_of_day
     from typed
 ),
 
@@ -72,13 +73,12 @@ judged as (
     select
         *,
         -- A campaign may be called Total, and a row of totals may have no label.
-        multiIf(
-            fields.label != '' and (fault is not null or figure is null or position(fields.label, ':') > 0),
-            'totals_row',
-            (fields.label != '' and is_sum_of_day) or ((fields.label != '' or (missing != '' and fields.order_id = '')) and is_sum_of_file),
-            'totals_row',
-            fault
-        ) as error_reason,
+        ifNull(if(
+            fields.label != '',
+            fault is not null or figure is null or position(fields.label, ':') > 0 or is_sum_of_file or is_sum_of_day,
+            missing != '' and fields.order_id = '' and figure is not null and is_sum_of_file
+        ), false) as is_total,
+        if(is_total, 'totals_row', fault) as error_reason,
         {{ currency_code(
             "if(fields.currency != '', fields.currency, extract(fields.amount || fields.spend, '" ~ currency_sign() ~ "'))"
         ) }} as currency

@@ -23,7 +23,8 @@ def keep_tracked(client: Client, person: Person) -> None:
     for some in in_parts(sorted(person.events)) if has_table(client, events) else ():
         client.command(
             f"insert into {table} (raw, origin) select {line} as line, 'erasure' from {events} "
-            f"where event_id in {{ids:Array(UUID)}} and line not in (select raw from {table} where origin = 'erasure')",
+            "where event_id in {ids:Array(UUID)} "
+            f"and line not in (select raw from {table} where origin = 'erasure')",
             {"ids": some},
             settings={"output_format_json_quote_decimals": 1},
         )
@@ -37,7 +38,7 @@ def unlinking(table: str, columns: list[str]) -> tuple[str, str] | None:
         stripped = f"select {place} from {keys.raw_tables()['table']} where {keys.IS_UNLINKED}"
         theirs = f"{keys.is_erased_id('customer_id')} or {place} in ({stripped})"
         return (
-            "customer_id = '', is_erased = true",
+            f"customer_id = '', is_erased = true, rejected_raw = {keys.unlinked('rejected_raw')}",
             f"kind = 'orders' and not is_erased and ({theirs})",
         )
     if {"order_id", *_UNLINKED} <= set(columns):

@@ -11,6 +11,7 @@ from clickgate.common.errors import Refused
 from clickgate.load.lines import KEPT_LINE_BYTES
 from clickgate.mapping.definition import Mapping
 from clickgate.mapping.kinds import KINDS
+from clickgate.mapping.rules import rule
 
 HEADER_WITHIN_ROWS = 20
 _TIME = re.compile(r'[" ]*(\d{1,4}[-./]\d\d?[-./]\d{1,4}|\d{8})')
@@ -82,6 +83,8 @@ class Rows:
                 raise self._refusal(
                     number, "has more cells than the header. Is a delimiter in a value not quoted?"
                 )
+            if len(cells) < self._width and re.match(rule("totals_label"), cells[0].strip()):
+                cells += [""] * (self._width - len(cells))
             if len(cells) < self._width:
                 raise self._refusal(number, "has fewer cells than the header.")
             yield number, cells

@@ -39,7 +39,7 @@ def table_lines(mapping: Mapping, records: str) -> str:
     fields = {
         "kind": text(mapping.kind),
         **{name: f"our_{name}" for name in kind.columns},
-        "label": f"arrayFirst(cell -> {rule('is_totals_label', 'cell')}, [{', '.join(labels)}])",
+        "label": f"arrayFirst(cell -> match(cell, '{rule('totals_label')}'), [{', '.join(labels)}])",
         "traits": _traits(mapping) if kind.keeps_traits else "''",
     }
     members = ", ".join(f"'{name}', {value}" for name, value in fields.items())

@@ -51,7 +51,7 @@ def refuse_real_data(client: Client, topics: Sequence[str] = ()) -> None:
             f"select origin from {database('stg')}.{stream}_raw "
             f"where origin not like '%/{SAMPLE_FOLDER}/%' "
             "and origin not in {own:Array(String)} limit 1",
-            {"own": ["inserted into dds.event", *topics]},
+            {"own": ["inserted into dds.event", "erasure", *topics]},
         ).result_rows
         if others:
             raise Refused(

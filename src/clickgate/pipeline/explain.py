@@ -19,7 +19,8 @@ _TIME = "toString(toDateTime({}, 'UTC'))"
 def explain_order(client: Client, order_id: str) -> Iterator[str]:
     story = _Story(client)
     people = story.rows(
-        f"select arrayFilter(id -> id is not null, [person_id, guest_id]) from {story.dm}.orders where order_id = {_ID}",
+        f"select arrayFilter(id -> id is not null, [person_id, guest_id]) "
+        f"from {story.dm}.orders where order_id = {_ID}",
         order_id,
     )
     if not people:
@@ -86,7 +87,7 @@ class _Story:
             f"""select
                 order_id as order, {_TIME.format("ordered_at")} as `at (UTC)`, revenue, refunded,
                 trimBoth(concat(amount, ' ', currency)) as stated,
-                multiIf(not is_booked, 'tracker', is_tracked, 'order system and tracker', 'order system') as `known by`,
+                multiIf(not is_booked, 'tracker', is_tracked, 'both', 'order system') as `known by`,
                 session_id as session
             from {self.dm}.orders where {condition} order by ordered_at desc, order_id""",
             value,

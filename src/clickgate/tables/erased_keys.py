@@ -103,23 +103,29 @@ def purge_lines(client: Client, tables: dict[str, str]) -> None:
     if "table" in tables:
         # An order stays without its customer. With no mapping, `remap` leaves it alone.
         is_order = f"{field('kind')} in ('orders', 'erased_orders')"
-        no_customer = format_str(r'"customer_id":"(?:[^"\\]|\\.)*",?')
-        unlinked = (
-            f"""'{{"is_erased":"true",' || substring(replaceRegexpOne(raw, {no_customer}, ''), 2)"""
-        )
         client.command(
-            f"alter table {tables['table']} update raw = replaceRegexpOne({unlinked}, ',}}$', '}}'), "
-            f"mapping = '' where {is_order} and mapping != '' and {theirs['table']}"
+            f"alter table {tables['table']} update raw = {unlinked('raw')}, mapping = '' "
+            f"where {is_order} and mapping != '' and {theirs['table']}"
         )
         theirs["table"] = f"not {is_order} and {is_erased_line('table')}"
     for stream, name in tables.items():
         client.command(f"alter table {name} delete where {theirs[stream]}")
 
 
+def unlinked(line: str) -> str:
+    """An order's line without its customer. The mapping wrote it, so the kind comes first."""
+    customer = format_str(r',"customer_id":"(?:[^"\\]|\\.)*"')
+    mark = format_str('{"is_erased":"true",')
+    return f"replaceRegexpOne(replaceRegexpOne({line}, {customer}, ''), '^[{{]', {mark})"
+
+
 def _is_their_row(records: str) -> str:
     """An order with no customer may still have their name, and is known by its tracked event."""
     kept = f"select {field('order_id')} from {raw_tables()['table']} where origin = 'erasure'"
-    by_text = f"({_PLACE}) in (select {_PLACE} from {records} where startsWith(mapping, 'orders:') and {is_erased_text('raw')})"
+    by_text = (
+        f"({_PLACE}) in (select {_PLACE} from {records} "
+        f"where startsWith(mapping, 'orders:') and {is_erased_text('raw')})"
+    )
     return (
         f"({is_erased_line('table')} or {by_text} "
         f"or ({field('customer_id')} = '' and {field('order_id')} in ({kept})))"
