@@ -82,7 +82,7 @@ def test_the_sample_world_goes_green(airflow, module_warehouse, webhook, tmp_pat
 
     warehouse.run("generate", tmp_path, "--events", 50_000, "--days", 8)
     warehouse.run("generate", tmp_path, "--next-day")
-    assert_marts_are_right(warehouse, [tmp_path])
+    assert_marts_are_right(warehouse, [tmp_path], books=tmp_path, currency="EUR")
     assert_stock_models_are_right(warehouse, [50_000, warehouse.count("dm.events")])
     assert (published(airflow), webhook.take()) == (2, [])
     checks = "select count() from dq.check_results group by run_id, check_name, check_date"

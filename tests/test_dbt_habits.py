@@ -138,14 +138,14 @@ def test_a_model_that_cannot_be_built_by_key_is_built_whole(warehouse, project_c
     assert min(figures("clock")) > then and warehouse.value("select n from dm.child") == 4
 
 
-OWN_SNAPSHOT = """{% snapshot people %}
+OWN_SNAPSHOT = """{% snapshot visitors %}
     {{ config(schema='history', unique_key='user_id', strategy='check', check_cols='all') }}
     select user_id, sessions from {{ ref('user_totals') }}
 {% endsnapshot %}"""
 
 
 def test_dev_reads_production_and_writes_none_of_it(warehouse, project_copy, tmp_path):
-    own = add_files(project_copy, {"snapshots/people.sql": OWN_SNAPSHOT})
+    own = add_files(project_copy, {"snapshots/visitors.sql": OWN_SNAPSHOT})
     warehouse.run("load", Batch().visit("a").write(tmp_path))
     warehouse.run("build", DBT_WRITE_JSON="true", **own)
     state = tmp_path / "state"
@@ -173,4 +173,4 @@ def test_dev_reads_production_and_writes_none_of_it(warehouse, project_copy, tmp
 
     warehouse.run("erase", "--user", uid("user a"), "--yes", **own)
     assert warehouse.count("dm_dev.events") == warehouse.count("ods_dev.browser_line") == 2
-    assert warehouse.count("history.people") == warehouse.count("history_dev.people") == 2
+    assert warehouse.count("history.visitors") == warehouse.count("history_dev.visitors") == 2

@@ -72,7 +72,7 @@ def test_a_build_killed_anywhere_is_repaired_by_the_next(own_engine, tmp_path):
         interrupt("attach partition", "load", world, kill_engine=True)
         warehouse.run("load", world)
         interrupt(r"browser_line_draft` attach partition", "build", kill_engine=True)
-        interrupt(r"truncate table \S+goals", "build")
+        interrupt(r"create table \S+goals", "build")
         interrupt(r"create table \S+orphan_events", "build")
         interrupt(r"create or replace view \S+pending_release", "build")
         interrupt(r"exchange tables \S+events_draft", "dbt", "run", "--select", "events")

@@ -281,7 +281,12 @@ def test_flat_events_give_the_same_marts_once_their_mapping_is_corrected(warehou
         ]
         records = [b | lo | d | g for b, lo, d, g in zip(*streams, strict=True)]
         for record in records:
-            record["revenue"] = record.pop("properties", {}).get("revenue")
+            properties = record.pop("properties", {})
+            record |= {
+                name: properties.pop(name, None) for name in ("revenue", "order_id", "currency")
+            }
+            record["products"] = json.dumps(properties.pop("products", []))
+            record["properties"] = json.dumps(properties)
         (export / f"events.{suffix}").write_bytes(save(records))
     with (export / "events.jsonl").open("a") as file:
         file.write("{broken\n")

@@ -130,7 +130,14 @@ def test_checks_explain_and_erasure_on_a_shop_that_is_known_by_hand(
     put("spend.csv", spend, "--as", "ad_spend")
     red = warehouse.run("build", code=1).stdout
     assert "RED rejected_rows: 1 failing row" in red and "amount_unreadable" in red
-    put("orders.csv", ORDERS + "E,bob,2025-03-03,0,EUR,Bob\n", "--as", "orders")
+    put("orders.csv", ORDERS, "--as", "orders")
+    put(
+        "odd.csv",
+        "order_id,customer_id,ordered_at,amount,status\n"
+        + "E,bob,2025-03-03,9,storniert\nE,bob,2025-03-03,0,storniert\n",
+        "--as",
+        "orders",
+    )
     red = warehouse.run("build", code=1).stdout
     assert "RED unconverted_revenue: 2 failing rows" in red and "currency=USD" in red
     assert warehouse.rows(MONEY) == [(3, 307, 100)]
@@ -144,6 +151,8 @@ def test_checks_explain_and_erasure_on_a_shop_that_is_known_by_hand(
         "Order B is tracked at 200 USD, and is 210 USD",
         "of 2025-03-03 is tracked, but not in the order system",
         "The customer of order D",
+        "several rows for orders/E that differ",
+        'have the status "storniert"',
         "No session has bing / winter",
         "One customer id is on 2 devices",
     ):
@@ -151,7 +160,8 @@ def test_checks_explain_and_erasure_on_a_shop_that_is_known_by_hand(
     assert "Order A of" not in warned
     plans = "select order_id, traits['plan'] from dm.orders where order_id in ('A', 'B', 'C') order by 1"
     assert warehouse.rows(plans) == [("A", "basic"), ("B", ""), ("C", "gold")]
-    spring = "select revenue, spend from dm.campaign_performance where campaign = 'spring' and model = 'first_touch'"
+    spring = "select revenue, spend from dm.campaign_performance where campaign = 'spring'"
+    spring += " and model = 'first_touch'"
     assert [sum(column) for column in zip(*warehouse.rows(spring), strict=True)] == [147, 20]
 
     told = warehouse.run("explain", "--order", "A").stdout
@@ -169,8 +179,10 @@ def test_checks_explain_and_erasure_on_a_shop_that_is_known_by_hand(
     warehouse.run("erase", "--user", "ann", "--yes")
     put("again.csv", ORDERS + "F,Ann,2025-03-07,1,EUR,Ann Secret\n", "--as", "orders")
     put("more.csv", "customer_id,plan\nann,secret\n", "--as", "customers")
-    everything = b"".join(row for rows in warehouse.snapshot(*LAYERS).values() for row in rows)
-    assert re.findall(rf"(?i)\bann\b|secret|{hers}", everything.decode(errors="replace")) == []
+    traces = re.compile(rf"(?i)\bann\b|secret|{hers}".encode())
+    assert not [
+        own for own in warehouse.snapshot(*LAYERS).items() if any(map(traces.search, own[1]))
+    ]
     assert (
         warehouse.rows(MONEY) == totals
         and warehouse.rows("select * from dm.products_daily") == mugs

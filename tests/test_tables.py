@@ -56,7 +56,12 @@ AMOUNTS = [
     {"$1,234.50": "1234.5,'CAD'", "£1,234": "1234,'GBP'", "US$1.234": "1.234,'USD'"},
     {"(30.00)": "-30,''", "-€5": "-5,'EUR'", "CHF 1'234.50": "1234.5,'CHF'", "9 zł": "9,'PLN'"},
     {"1\u202f234,567": "1234.567,''", "1.234.567": "1234567,''", "1E3": "1000,''"},
-    {"1.2.3": "amount_unreadable", "5%": "amount_unreadable", "--": "amount_missing"},
+    {
+        "1.2.3": "amount_unreadable",
+        "5%": "amount_unreadable",
+        "--": "amount_missing",
+        "5 kr": "currency_unreadable",
+    },
 ]
 
 
@@ -122,7 +127,13 @@ def test_a_file_that_needs_a_mapping_or_another_format_is_refused(put, cause):
     assert put.read("amount") == []
 
 
-SPEND = "Report\n1 to 4 March\ndate,source,campaign,spend\n2025-03-03,g,Total,5\n2025-03-04,g,a,7\n2025-03-04,g,b,2\n"
+SPEND = """Report
+1 to 4 March
+date,source,campaign,spend
+2025-03-03,g,Total,5
+2025-03-04,g,a,7
+2025-03-04,g,b,2
+"""
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,7 @@ def snowplow():
     }
     true = dict.fromkeys(["true_tstamp", "dvce_created_tstamp"], "2025-03-03 08:00:00")
     structured = {"domain_userid": uid("structured"), "event_name": "event", "se_action": "signup"}
-    return [screen, screen | true | structured]
+    return [screen, screen | true | structured | {"page_url": "https://shop.example/"}]
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
--- Where the tracker and the order system disagree, or a file with itself.
+-- Where the tracker and the order system disagree, or a file leaves doubt.
 {{ config(severity='error' if 'order_differences' in var('gates') else 'warn', tags=['money']) }}
 
 with
@@ -40,3 +40,13 @@ select
     concat(origin, ' has several rows for ', own.row_key, ' that differ. Line ', origin_position, ' counts.') as message
 from {{ ref('table_row') }} as own
 where is_contradicted
+union all
+select
+    'status/' || lowerUTF8(status) as row_key,
+    concat(
+        count(), ' orders have the status "', any(status), '", and count. If they are none, ',
+        'add it to cancelled_statuses. Else accept this.'
+    ) as message
+from {{ ref('table_row') }}
+where not {{ is_cancelled('status') }} and not {{ is_usual_status('status') }}
+group by lowerUTF8(status)

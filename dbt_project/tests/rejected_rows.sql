@@ -7,7 +7,8 @@ lines as (
     select
         *,
         -- With no key to look for, a row is taken to be mended when its file is loaded again.
-        landed_at < max(landed_at) over (partition by origin) and order_id = '' and date is null as is_replaced
+        landed_at < max(landed_at) over (partition by origin)
+        and order_id = '' and not match(error_reason, '^(spend|rate)_') as is_replaced
     from {{ ref('table_line') }}
     where kind not in ('customers', 'geoip')
 ),
@@ -31,7 +32,7 @@ from lines
 left any join accepted on lines.row_key = accepted.key
 where
     error_reason != 'totals_row'
-    and not is_replaced
+    and not ifNull(is_replaced, false)
     and not ifNull(last_landed_at > landed_at, false)
     -- An export with a row for each item has the order's amount in the first one only.
     and not ifNull(last_landed_at = landed_at and error_reason = 'amount_missing', false)

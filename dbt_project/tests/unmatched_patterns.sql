@@ -5,7 +5,7 @@ with
 
 events as (
     select * from {{ ref('events') }}
-    where session_id is not null
+    where person_id is not null
 ),
 
 unmatched as (

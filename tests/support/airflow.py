@@ -72,8 +72,11 @@ class Airflow:
         self.finish(run)
 
     def states(self, run):
-        tasks = self.call(f"{run}/taskInstances?limit=100")["task_instances"]
-        return {task["task_id"]: task["state"] for task in tasks}
+        states = {}
+        page = f"{run}/taskInstances?order_by=id&limit=100&offset="
+        while tasks := self.call(f"{page}{len(states)}")["task_instances"]:
+            states |= {task["id"]: (task["task_id"], task["state"]) for task in tasks}
+        return dict(states.values())
 
     def log(self, run, task):
         attempt = self.call(f"{run}/taskInstances/{task}")["try_number"]

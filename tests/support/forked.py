@@ -1,5 +1,7 @@
 """Runs the command in a process forked from one that has imported its libraries, to save seconds."""
 
+import hashlib
+import marshal
 import multiprocessing
 import os
 import sys
@@ -32,10 +34,37 @@ def _main(arguments, environment, outputs):
     sys.argv = ["clickgate", *arguments]
 
     os.execve = _run_here
+    # Each statement's debug event is built before dbt finds that no log wants it.
+    from dbt.adapters.events.logging import AdapterLogger
+
+    AdapterLogger.debug = lambda *_: None
+    _keep_compiled_templates(Path(environment["CLICKGATE_HOME"]).parent / "templates")
 
     from clickgate.cli import main
 
     main()
+
+
+def _keep_compiled_templates(folder):
+    """dbt compiles the same macros in every process, which Jinja's own cache leaves to strings."""
+    from dbt_common.clients.jinja import MacroFuzzEnvironment
+
+    compile_anew = MacroFuzzEnvironment.compile
+
+    def compile_once(environment, source, *arguments, **options):
+        if arguments or options or not isinstance(source, str):
+            return compile_anew(environment, source, *arguments, **options)
+        key = f"{type(environment).__name__} {source}"
+        file = folder / hashlib.sha256(key.encode()).hexdigest()
+        if not file.exists():
+            folder.mkdir(exist_ok=True)
+            draft = tempfile.NamedTemporaryFile(dir=folder, delete=False)  # noqa: SIM115
+            with draft:
+                marshal.dump(compile_anew(environment, source), draft)
+            Path(draft.name).replace(file)
+        return marshal.loads(file.read_bytes())
+
+    MacroFuzzEnvironment.compile = compile_once
 
 
 def _run_here(_python, command, environment):

@@ -133,5 +133,6 @@ class Warehouse:
         ]
         for layer in dict.fromkeys(["kafka", *others]):
             self.client.command(f"drop database if exists {layer}")
+        (self.home / "stg.sample").unlink(missing_ok=True)
         schema.ensure(self.client)
         return self

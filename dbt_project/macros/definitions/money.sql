@@ -1,4 +1,4 @@
-{# Empty while the var is unset. The demo's home gives the sample shop's. #}
+{# Empty while the var is unset. For the sample shop's warehouse, `clickgate` gives the shop's. #}
 {% macro reporting_currency() -%}
     {{ sql_literal((var('reporting_currency', none) or env_var('CLICKGATE_SAMPLE_CURRENCY', '')) | string | trim | upper) }}
 {%- endmacro %}

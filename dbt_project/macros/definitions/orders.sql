@@ -40,6 +40,11 @@
 {%- endmacro %}
 
 
+{% macro is_usual_status(status) -%}
+    match({{ status }}, '(?i)^(|(partially[ _-])?(paid|refunded|shipped|fulfilled)|completed?|confirmed|processing|delivered|closed)$')
+{%- endmacro %}
+
+
 {# A touch's weight under each attribution model. Whole numbers, so that revenue can be shared out exactly. #}
 {% macro attribution_weights(number, touches, is_last_non_direct) -%}
     map(

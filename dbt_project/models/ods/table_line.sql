@@ -35,6 +35,9 @@ typed as (
         coalesce(toDateOrNull(extract(fields.date, '^\\d{4}-\\d\\d-\\d\\d')), {{ reporting_date('date') }}) as day,
         {{ source_name('fields.source') }} as source,
         {{ instant_or_day('toString(toDate(broker_at))') }} as file_at,
+        {{ currency_code(
+            "if(fields.currency != '', fields.currency, extract(fields.amount || fields.spend, '" ~ currency_sign() ~ "'))"
+        ) }} as currency,
         -- A mapping leaves out an empty field, unless the kind requires it.
         extract(json, '"(\\w+)":""') as missing,
         multiIf(
@@ -48,6 +51,7 @@ typed as (
             {%- for name in amounts + ['rate'] %}
                 fields.{{ name }} != '' and {{ name }} is null, '{{ name }}_unreadable',
             {%- endfor %}
+            not match(currency, '^([A-Z]{3})?$'), 'currency_unreadable',
             ordered_at > landed_at + interval 1 day, 'ordered_at_in_future',
             -- As in 1.23457E+12.
             match(fields.order_id || ' ' || fields.customer_id, '\\b\\d[.,]\\d+E\\+\\d'), 'id_rounded_by_a_spreadsheet',
@@ -78,10 +82,7 @@ judged as (
             fault is not null or figure is null or position(fields.label, ':') > 0 or is_sum_of_file or is_sum_of_day,
             missing != '' and fields.order_id = '' and figure is not null and is_sum_of_file
         ), false) as is_total,
-        if(is_total, 'totals_row', fault) as error_reason,
-        {{ currency_code(
-            "if(fields.currency != '', fields.currency, extract(fields.amount || fields.spend, '" ~ currency_sign() ~ "'))"
-        ) }} as currency
+        if(is_total, 'totals_row', fault) as error_reason
     from summed
 )
 

@@ -69,4 +69,5 @@ sources:
         description: >-
           One row per landed row of orders, customers, ad spend, exchange rates or address ranges,
           under our column names. `record_raw` has it as it came.
+        config: { freshness: null }
         columns: *raw_columns

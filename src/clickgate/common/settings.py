@@ -11,7 +11,6 @@ STREAMS = ("browser", "location", "device", "geo")
 # The stream of what `load --as` lands: orders, customers and so on.
 TABLES = "table"
 ALL_STREAMS = (*STREAMS, TABLES)
-SAMPLE_FOLDER = "clickgate-sample"
 # The Airflow pool of every task that works on ClickHouse.
 CLICKHOUSE_POOL = "clickhouse"
 
@@ -54,6 +53,11 @@ def database(layer: str) -> str:
             "and do not start with a digit."
         )
     return prefix + layer
+
+
+def sample_marker() -> Path:
+    """A file that says that this warehouse, of those in the home, holds the sample shop."""
+    return home() / f"{database('stg')}.sample"
 
 
 def on_cluster() -> str:

@@ -47,7 +47,8 @@ def write_books(
     sales = [*sales, *by_phone]
     later = day + timedelta(days=2)
     changed_at = datetime.combine(later, time(9))
-    placed, changed = [], []
+    placed: list[Sequence[object]] = []
+    changed: list[Sequence[object]] = []
     for sale in sales:
         head, luck = (sale.order_id, sale.customer_id, sale.at), dice.random()
         placed.append((*head, sale.at, "paid", sale.amount, sale.currency, "", ""))

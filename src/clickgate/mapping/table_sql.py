@@ -91,7 +91,7 @@ def _decimal_mark(mapping: Mapping) -> str:
     """The mapping's, else the one that the file's other numbers show, else empty."""
     numbers = [rule("number_in", f"given_{n}") for n in KINDS[mapping.kind].columns if n in NUMBERS]
     if mapping.decimal_mark or not numbers:
-        return text(mapping.decimal_mark)
+        return f"'{mapping.decimal_mark}'"
 
     def shows(mark: str, other: str) -> str:
         shape = rf"[{mark}](\d\d?|\d{{4,}})$|(^-?0|\d{{4}}|\D\d{{3}})[{mark}]\d+$|[{other}]\d{{3}}[{other}]"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from clickhouse_connect.driver import Client
 
 from clickgate.common.errors import Refused
-from clickgate.common.settings import ALL_STREAMS, SAMPLE_FOLDER, database
+from clickgate.common.settings import ALL_STREAMS, database, sample_marker
 from clickgate.mapping.definition import table_mapping
 from clickgate.mapping.kinds import KINDS
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 SAMPLE_EVENTS = 50_000
 SAMPLE_DAYS = 8
 SAMPLE_SEED = 1
+SAMPLE_FOLDER = "clickgate-sample"
 
 NEXT_STEPS = """Try next:
   clickgate sql "select * from {dm}.daily_kpi order by date"
@@ -38,6 +39,8 @@ def load_sample(client: Client, folder: Path) -> "LoadReport":
     """Its tables, each from the folder that is named after the kind, and its events."""
     from clickgate.load import load
 
+    if sample_marker().parent.is_dir():
+        sample_marker().touch()
     for kind in KINDS:
         if (folder / kind).is_dir():
             load(client, [folder / kind], table_mapping(kind))

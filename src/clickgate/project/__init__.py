@@ -117,9 +117,9 @@ def project_environment(folder: Path | None = None) -> dict[str, str]:
     if not (folder / SELF_PUBLISHING).exists():
         link_machinery(folder)
     # The package's own project cannot set reporting_currency for everyone.
-    is_demo = (settings.home() / settings.SAMPLE_FOLDER).is_dir()
+    of_sample = {"CLICKGATE_SAMPLE_CURRENCY": "EUR"} if settings.sample_marker().exists() else {}
     return {
-        **({"CLICKGATE_SAMPLE_CURRENCY": "EUR"} if is_demo else {}),
+        **of_sample,
         "CLICKGATE_MACHINERY": str(MACHINERY),
         "CLICKGATE_DB_PREFIX": settings.database(""),
         "DBT_PROJECT_DIR": str(folder / "dbt_project"),

@@ -8,38 +8,35 @@
     {% for node in nodes if node.resource_type != 'source' %}{% do by_name.update({node.schema ~ '.' ~ node.alias: node}) %}{% endfor %}
     {% if not by_name %}{{ return({}) }}{% endif %}
     {% set these = 'database in (' ~ machinery.sql_literals(by_name.values() | map(attribute='schema') | unique) ~ ')' %}
+    {% set names = 'in (' ~ machinery.sql_literals(by_name.values() | map(attribute='alias') | unique) ~ ')' %}
+    {# ClickHouse plans a union in half the time that joins take. #}
     {% set query %}
-        with present as (
-            select database || '.' || name as full_name, uuid, endsWith(engine, 'MergeTree') as is_stored
-            from system.tables
-            where {{ these }} and database || '.' || name in ({{ machinery.sql_literals(by_name) }})
-        )
-        select full_name, uuid, is_stored, stored_rows, has_deletes, mutations, state
-        from present
-        left join (
-            select database || '.' || table as full_name, sum(rows) as stored_rows, max(has_lightweight_delete) as has_deletes
-            from system.parts where {{ these }} and active group by full_name
-        ) as parts using (full_name)
-        left join (
-            select database || '.' || table as full_name, uniqExact(mutation_id) as mutations
-            from {{ machinery.system_table('mutations') }} where {{ these }} group by full_name
-        ) as mutated using (full_name)
-        left join (
-            select table_uuid, argMax(state, written_at) as state
-            from {{ machinery.layer_database('meta') }}.table_states where table_uuid in (select uuid from present) group by table_uuid
-        ) as states on present.uuid = states.table_uuid
+        select 'table', database || '.' || name, toString(uuid), toUInt64(endsWith(engine, 'MergeTree')), 0
+        from system.tables where {{ these }} and name {{ names }}
+        union all
+        select 'parts', database || '.' || table, '', sum(rows), max(has_lightweight_delete)
+        from system.parts where {{ these }} and table {{ names }} and active group by database, table
+        union all
+        select 'mutations', database || '.' || table, '', uniqExact(mutation_id), 0
+        from {{ machinery.system_table('mutations') }} where {{ these }} and table {{ names }} group by database, table
+        union all
+        select 'state', toString(table_uuid), argMax(state, written_at), 0, 0 from {{ machinery.layer_database('meta') }}.table_states
+        where table_uuid in (select uuid from system.tables where {{ these }} and name {{ names }}) group by table_uuid
     {% endset %}
-    {% set tables = {} %}
-    {% for name, uuid, is_stored, rows, has_deletes, mutations, state in machinery.fetch_rows(query) %}
-        {% set node, state = by_name[name], fromjson(state or '{}') %}
+    {% set found, tables = {}, {} %}
+    {% for row in machinery.fetch_rows(query) %}{% do found.update({(row[0], row[1]): row[2:]}) %}{% endfor %}
+    {% for name, node in by_name.items() if ('table', name) in found %}
+        {% set uuid, is_stored, _ = found['table', name] %}
+        {% set _, rows, has_deletes = found.get(('parts', name), [0, 0, 0]) %}
+        {% set mutations, state = found.get(('mutations', name), [0, 0])[1], fromjson(found.get(('state', uuid), ['{}'])[0]) %}
         {% if is_stored and (has_deletes or target.name == 'cloud') %}
             {# Parts keep deleted rows until a merge, and a Cloud node may not know of the newest. #}
             {% set rows = machinery.fetch_rows('select count() from ' ~ machinery.table_in(node.schema, node.alias))[0][0] %}
         {% endif %}
         {# dbt writes a seed anew on every run, so only its content tells. #}
-        {% set version = machinery.content_hash(node) if node.resource_type == 'seed' else [uuid, rows or 0, mutations or 0] | join(':') %}
+        {% set version = machinery.content_hash(node) if node.resource_type == 'seed' else [uuid, rows, mutations] | join(':') %}
         {% do tables.update({node.relation_name: {
-            'node': node, 'uuid': uuid, 'rows': rows or 0, 'state': state, 'version': version,
+            'node': node, 'uuid': uuid, 'rows': rows, 'state': state, 'version': version,
             'built_version': version if node.resource_type == 'seed' else state.get('history', [none])[-1],
         }}) %}
     {% endfor %}

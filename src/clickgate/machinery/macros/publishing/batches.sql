@@ -40,7 +40,12 @@
 {% endmacro %}
 
 {% macro refuse_to_lose_history(reason) %}
-    {% for (day,) in machinery.fetch_rows('select day from ' ~ machinery.production_database('stg') ~ '.expired_days order by day desc limit 1') if not machinery.is_dev() %}
+    {% set expired %}
+        select day from {{ machinery.production_database('stg') }}.expired_days
+        where day in (select toDate(landed_at) from {{ machinery.production_database('dq') }}.published_batches where stream = '{{ machinery.option('stream') }}')
+        order by day desc limit 1
+    {% endset %}
+    {% for (day,) in machinery.fetch_rows(expired) if not machinery.is_dev() %}
         {% do machinery.refuse(
             model.name ~ ' would be rebuilt (' ~ reason ~ '), and that would lose history: raw lines that landed up to '
             ~ day ~ ' have expired from STG (stg_retention_days).'
