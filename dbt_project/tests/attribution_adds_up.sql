@@ -4,14 +4,29 @@
 with
 
 figures as (
-    select date, model, 'books' as mart, toFloat64(orders) as orders, toFloat64(revenue) as revenue
+    select
+        date,
+        model,
+        'books' as mart,
+        toFloat64(orders) as orders,
+        toFloat64(revenue) as revenue
     from {{ ref('revenue_daily') }}
     array join mapKeys({{ attribution_weights(1, 1, 1) }}) as model
     union all
-    select date, model, 'campaigns' as mart, orders, toFloat64(revenue) as revenue
+    select
+        date,
+        model,
+        'campaigns' as mart,
+        orders,
+        toFloat64(revenue) as revenue
     from {{ ref('campaign_performance') }}
     union all
-    select date, model, 'attribution' as mart, 0 as orders, revenue
+    select
+        date,
+        model,
+        'attribution' as mart,
+        0 as orders,
+        revenue
     from {{ ref('attribution') }}
 )
 
@@ -26,5 +41,7 @@ from figures
 group by date, model
 having
     greatest(
-        abs(in_campaign_performance - in_revenue_daily), abs(in_attribution - in_revenue_daily), abs(orders_left_out)
+        abs(in_campaign_performance - in_revenue_daily),
+        abs(in_attribution - in_revenue_daily),
+        abs(orders_left_out)
     ) > 0.005

@@ -1,10 +1,10 @@
 -- Figures that several marts hold, where they differ.
 {{ config(tags=['integrity']) }}
 
-{% set in_session = 'if(is_backend, session_id is not null, user_id is not null and not is_bot and not is_excluded)' %}
+{% set counted = 'user_id is not null and not (is_bot or is_excluded or is_backend and session_id is null)' %}
 {% set figures = {
     'events': [
-        ('events', 'countIf(' ~ in_session ~ ')'),
+        ('events', 'countIf(' ~ counted ~ ')'),
         ('sessions', 'sum(events)'),
         ('daily_kpi', 'sum(events)'),
         ('daily_traffic', 'sum(events)'),

@@ -15,8 +15,8 @@ currencies as (
 
 select
     concat(
-        'Amounts in ', arrayStringConcat(arraySort(groupArray(currency)), ', '), ' are added up as they are. ',
-        'Set reporting_currency in dbt_project.yml, and load exchange rates.'
+        'Amounts in ', arrayStringConcat(arraySort(groupArray(currency)), ', '),
+        ' are added up as they are. Set reporting_currency in dbt_project.yml, and load exchange rates.'
     ) as message
 from currencies
 where currency != '' and {{ reporting_currency() }} = ''

@@ -8,13 +8,20 @@ orders as (
 ),
 
 -- An order outside the exported time is not missing.
-(select (minOrNull(date), maxOrNull(ordered_at)) from orders where is_booked) as exported
+exported as (
+    select
+        minOrNull(date) as first_date,
+        maxOrNull(ordered_at) as last_at
+    from orders
+    where is_booked
+)
 
 select
     'unbooked/' || order_id as row_key,
     concat('Order ', order_id, ' of ', date, ' is tracked, but not in the order system.') as message
 from orders
-where not is_booked and date >= exported.1 and ordered_at <= exported.2
+cross join exported
+where not is_booked and date >= exported.first_date and ordered_at <= exported.last_at
 union all
 select
     concat('price/', order_id, '/', tracked_amount, '/', amount) as row_key,
@@ -31,13 +38,14 @@ where
 union all
 select
     'refund/' || order_id as row_key,
-    concat('The refund of ', date, ' is for the unknown order ', order_id, '. It counts in refunds.') as message
+    concat('The refund of ', date, ' is for the unknown order ', order_id, ', and counts.') as message
 from {{ ref('refund') }}
 where not has_order
 union all
 select
     'contradicted/' || own.row_key as row_key,
-    concat(origin, ' has several rows for ', own.row_key, ' that differ. Line ', origin_position, ' counts.') as message
+    concat(origin, ' has several rows for ', own.row_key, ' that differ. Line ', origin_position, ' counts.')
+        as message
 from {{ ref('table_row') }} as own
 where is_contradicted
 union all

@@ -4,6 +4,7 @@
 select
     person_id,
     devices,
-    concat('One customer id is on ', devices, ' devices. See `clickgate explain --user ', person_id, '`.') as message
+    concat('One customer id is on ', devices, ' devices. See `clickgate explain --user ', person_id, '`.')
+        as message
 from {{ ref('people') }}
 where devices > {{ var('max_devices_per_person', 20) }}

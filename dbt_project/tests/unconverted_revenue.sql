@@ -12,15 +12,24 @@ first_rates as (
 ),
 
 unconverted as (
-    select 'order ' || order_id as item, date, missing_rate as currency
+    select
+        'order ' || order_id as item,
+        date,
+        missing_rate as currency
     from {{ ref('order_record') }}
     where missing_rate is not null
     union all
-    select 'refund of ' || order_id as item, date, missing_rate as currency
+    select
+        'refund of ' || order_id as item,
+        date,
+        missing_rate as currency
     from {{ ref('refund') }}
     where missing_rate is not null
     union all
-    select concat('spend on ', source, ' / ', campaign) as item, spend.date, spend.currency::String as currency
+    select
+        concat('spend on ', source, ' / ', campaign) as item,
+        spend.date,
+        spend.currency::String as currency
     from {{ ref('table_row') }} as spend
     left any join first_rates on spend.currency = first_rates.currency
     where

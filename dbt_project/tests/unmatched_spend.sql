@@ -3,7 +3,8 @@
 
 select
     campaign_key as row_key,
-    concat('No session has ', any(source), ' / ', any(campaign), ', on which ', sum(spend), ' was spent.') as message
+    concat('No session has ', any(source), ' / ', any(campaign), ', on which ', sum(spend), ' was spent.')
+        as message
 from {{ ref('ad_spend') }}
 where not has_sessions and spend != 0
 group by campaign_key

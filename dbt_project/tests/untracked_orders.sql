@@ -9,6 +9,7 @@
 select
     countIf(not is_tracked) / nullIf(count(), 0) as value,
     toBool(ifNull(value > {{ var('max_untracked_share', 0.2) }}, false)) as is_failing,
-    concat('Tracking missed ', countIf(not is_tracked), ' of the ', count(), ' orders in the order system.') as message
+    concat('Tracking missed ', countIf(not is_tracked), ' of the ', count(), ' orders in the order system.')
+        as message
 from {{ ref('orders') }}
 where is_booked and date in (select daily_kpi.date from {{ ref('daily_kpi') }} as daily_kpi)

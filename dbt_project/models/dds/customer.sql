@@ -40,6 +40,10 @@ states as (
     window so_far as (partition by person_id order by stated_at)
 ),
 
+instants as (
+    select distinct * except (newest) from states
+),
+
 -- Trackers send the e-mail address to say who signed in. That alone is no new version.
 changes as (
     select
@@ -48,10 +52,18 @@ changes as (
         row_number() over in_order = 1 or if(
             has_row,
             state != before,
-            mapFilter((name, value) -> name != 'email', state) != mapFilter((name, value) -> name != 'email', before)
+            mapFilter((name, value) -> name != 'email', state)
+            != mapFilter((name, value) -> name != 'email', before)
         ) as is_new
-    from (select distinct * except (newest) from states)
+    from instants
     window in_order as (partition by person_id order by stated_at rows unbounded preceding)
+),
+
+numbered as (
+    select
+        *,
+        sum(is_new) over (partition by person_id order by stated_at) as version
+    from changes
 ),
 
 versions as (
@@ -61,7 +73,7 @@ versions as (
         argMax(state, stated_at) as traits,
         min(stated_at) as valid_from,
         max(is_in_file) as is_in_file
-    from (select *, sum(is_new) over (partition by person_id order by stated_at) as version from changes)
+    from numbered
     group by person_id, version
 )
 

@@ -39,7 +39,8 @@ orders as (
         coalesce(books.currency, tracked.price.2, '')::String as currency,
         tracked.price.1 as tracked_amount,
         ifNull(tracked.price.2, '') as tracked_currency,
-        tracked.products
+        tracked.products,
+        {{ reporting_date('assumeNotNull(coalesce(books.ordered_at, tracked.tracked_at))') }} as date
     from tracked
     full join books on tracked.order_id = books.order_id
     where books.order_id is not null or tracked.tracked_at is not null
@@ -51,10 +52,10 @@ rates as (
 
 rated as (
     select
-        dated.*,
-        {{ rate_for('dated.currency', 'rates.rate') }} as rate
-    from (select *, {{ reporting_date('ordered_at') }} as date from orders) as dated
-    asof left join rates on dated.currency = rates.currency and dated.date >= rates.date
+        orders.*,
+        {{ rate_for('orders.currency', 'rates.rate') }} as rate
+    from orders
+    asof left join rates on orders.currency = rates.currency and orders.date >= rates.date
 ),
 
 rated_as_tracked as (
@@ -83,8 +84,9 @@ select
     tracked_currency,
     {{ converted('tracked_amount', 'tracked_rate') }} as tracked_revenue,
     arrayMap(
-        product -> (product.1, product.2, {{ converted('toDecimal128(product.2, 4) * product.3', 'tracked_rate') }}), products
-    )::Array(Tuple(product_id String, quantity Decimal(18, 4), revenue Decimal(18, 4))) as products,
+        item -> (item.1, item.2, {{ converted('toDecimal128(item.2, 4) * item.3', 'tracked_rate') }}),
+        products
+    )::{{ 'Array(Tuple(product_id String, quantity Decimal(18, 4), revenue Decimal(18, 4)))' }} as products,
     multiIf(
         is_cancelled, null,
         rate is null and amount != 0, currency,

@@ -25,7 +25,9 @@ tracked as (
         currency
     from {{ scoped(ref('order_event'), 'order_id') }}
     where is_refund
-    group by order_id, stated, currency, refund_id, if(refund_id = '' and stated is not null, {{ reporting_date('event_ts') }}, null)
+    group by
+        order_id, stated, currency, refund_id,
+        if(refund_id = '' and stated is not null, {{ reporting_date('event_ts') }}, null)
 ),
 
 refunds as (
@@ -45,7 +47,9 @@ refunds as (
         tracked.currency
     from tracked
     left any join books on tracked.order_id = books.order_id
-    where not ifNull(books.has_refund or (books.refunded_amount = 0 and books.version_at >= tracked.refunded_at), false)
+    where not ifNull(
+        books.has_refund or (books.refunded_amount = 0 and books.version_at >= tracked.refunded_at), false
+    )
 ),
 
 -- One without an amount gives back what is left of the order.

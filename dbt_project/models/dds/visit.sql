@@ -2,6 +2,7 @@
 
 with
 
+-- The sender is 0 for the device's own event, 1 for your server's, and 2 for an identify call.
 calls as (
     select
         assumeNotNull(user_id) as user_id,
@@ -29,14 +30,16 @@ marked as (
         {{ starts_session('event_ts', 'maxIf(event_ts, is_own) over before') }} as is_after_gap
     from calls
     window before as (
-        partition by user_id order by event_ts, sender, event_id rows between unbounded preceding and 1 preceding
+        partition by user_id order by event_ts, sender, event_id
+        rows between unbounded preceding and 1 preceding
     )
 ),
 
 placed as (
     select
         *,
-        if(is_own or not is_after_gap, anyLastIf(event_id, is_own and is_after_gap) over so_far, null) as session_id,
+        if(is_own or not is_after_gap, anyLastIf(event_id, is_own and is_after_gap) over so_far, null)
+            as session_id,
         if(signed_in_as is null, [], [(event_ts, assumeNotNull(signed_in_as))]) as sign_ins
     from marked
     window so_far as (partition by user_id order by event_ts, sender, event_id rows unbounded preceding)
@@ -54,24 +57,25 @@ visits as (
         minArrayOrDefault(sign_ins) as first_sign_in,
         maxArrayOrDefault(sign_ins) as last_sign_in
     from placed
-    group by user_id, sender, visit_id, if(is_own, null, sign_ins[1].1)
+    group by user_id, sender, visit_id, if(is_own, null, event_ts)
 ),
 
 -- A renewal that a server sends does not show who is at the device, and counts only for want of better.
 claimed as (
     select
         *,
+        signed_in_as is not null as is_signed,
         sender != 1 or session_id is not null as is_at_device,
         coalesce(
             {%- for kind in ('is_at_device', 'true') %}
-                argMinIf(toNullable(first_sign_in.2), first_sign_in, signed_in_as is not null and {{ kind }}) over from_here_on,
-                argMaxIf(toNullable(last_sign_in.2), last_sign_in, signed_in_as is not null and {{ kind }}) over ever,
+                argMinIf(toNullable(first_sign_in.2), first_sign_in, is_signed and {{ kind }}) over onward,
+                argMaxIf(toNullable(last_sign_in.2), last_sign_in, is_signed and {{ kind }}) over ever,
             {%- endfor %}
             user_id
         ) as device_person
     from visits
     window
-        from_here_on as (partition by user_id order by started_at desc range unbounded preceding),
+        onward as (partition by user_id order by started_at desc range unbounded preceding),
         ever as (partition by user_id)
 )
 

@@ -39,7 +39,11 @@ channels as (
 ),
 
 rates as (
-    select currency, date, rate from {{ looked_up(ref('exchange_rate'), 'currency', ref('table_row')) }}
+    select
+        currency,
+        date,
+        rate
+    from {{ looked_up(ref('exchange_rate'), 'currency', ref('table_row')) }}
 ),
 
 rated as (

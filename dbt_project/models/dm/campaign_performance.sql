@@ -3,11 +3,27 @@
 with
 
 figures as (
-    select date, model, channel, source, campaign, share, revenue, toDecimal64(0, 4) as spend
+    select
+        date,
+        model,
+        channel,
+        source,
+        campaign,
+        share,
+        revenue,
+        toDecimal64(0, 4) as spend
     from {{ scoped(ref('credits'), 'date') }}
     where order_id != ''
     union all
-    select date, model, channel, source, campaign, 0 as share, toDecimal64(0, 4) as revenue, spend
+    select
+        date,
+        model,
+        channel,
+        source,
+        campaign,
+        0 as share,
+        toDecimal64(0, 4) as revenue,
+        spend
     from {{ scoped(ref('ad_spend'), 'date') }}
     array join mapKeys({{ attribution_weights(1, 1, 1) }}) as model
 )

@@ -102,7 +102,8 @@ select
     multiIf(is_backend, joined_user_id, is_counted, user_id, null) as session_user_id,
     is_backend,
     order_id,
-    toBool(is_conversion and order_id != '' and not is_bot and not is_excluded and order_revenue is null) as is_repeat,
+    toBool(is_conversion and order_id != '' and not is_bot and not is_excluded and order_revenue is null)
+        as is_repeat,
     toBool(is_conversion and not is_repeat) as is_conversion,
     if(
         {{ is_pageview('event_type') }} or {{ is_product_view('event_type') }},

@@ -16,7 +16,9 @@ met as (
     from {{ scoped(ref('events'), 'session_user_id') }} as events
     array join events.matched_patterns as matched
     inner join goals on matched = goals.pattern_key
-    where events.is_goal and events.session_id is not null and (events.is_conversion or not goals.is_conversion)
+    where
+        events.is_goal and events.session_id is not null
+        and (events.is_conversion or not goals.is_conversion)
     group by events.session_id, goals.label
 )
 

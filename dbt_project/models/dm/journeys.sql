@@ -46,10 +46,18 @@ marked as (
         person_id,
         started_at,
         max(number) over so_far as last_number,
-        maxIf(number, channel != 'Direct' or notEmpty(later_touches)) over so_far as last_non_direct,
-        min(number) over (partition by person_id, started_at) as first_number
+        maxIf(number, channel != 'Direct' or notEmpty(later_touches)) over so_far as last_non_direct
     from of_buyers
     window so_far as (partition by person_id order by started_at)
+),
+
+starts as (
+    select
+        person_id,
+        started_at,
+        min(number) as earliest
+    from of_buyers
+    group by person_id, started_at
 ),
 
 windows as (
@@ -65,25 +73,31 @@ windows as (
 ends as (
     select
         windows.*,
-        marked.last_number,
-        marked.last_non_direct
+        ifNull(marked.last_number, 0) as last_number,
+        ifNull(marked.last_non_direct, 0) as last_non_direct
     from windows
-    asof inner join marked on windows.person_id = marked.person_id and windows.reached_at >= marked.started_at
+    asof left join marked on windows.person_id = marked.person_id and windows.reached_at >= marked.started_at
 ),
 
 -- By number, since pairing each outcome with each session grows with their square.
-steps as (
+spans as (
     select
         ends.*,
-        marked.first_number,
+        ifNull(starts.earliest, last_number + 1) as first_number,
         arraySlice(arrayDistinct(arrayConcat(
             [first_number, greatest(last_non_direct, first_number)],
             range(last_number, greatest(first_number, last_number - {{ most }}), -1)
         )), 1, {{ most }}) as numbers
     from ends
-    asof inner join (select person_id, started_at, first_number from marked) as marked
-        on ends.person_id = marked.person_id and ends.window_starts_at <= marked.started_at
+    asof left join starts on ends.person_id = starts.person_id and ends.window_starts_at <= starts.started_at
     where first_number <= last_number
+),
+
+steps as (
+    select
+        *,
+        arrayJoin(numbers) as step
+    from spans
 )
 
 select
@@ -101,5 +115,5 @@ select
     of_buyers.channel_rule,
     arrayFilter(touch -> touch.1 <= steps.reached_at, of_buyers.later_touches) as later_touches,
     toUInt32(steps.last_number - steps.first_number + 1 - length(steps.numbers)) as touches_cut
-from (select *, arrayJoin(numbers) as step from steps) as steps
+from steps
 inner join of_buyers on steps.person_id = of_buyers.person_id and steps.step = of_buyers.number

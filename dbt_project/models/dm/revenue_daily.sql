@@ -3,10 +3,18 @@
 with
 
 entries as (
-    select date, 1 as orders, revenue, toDecimal64(0, 4) as refunded
+    select
+        date,
+        1 as orders,
+        revenue,
+        toDecimal64(0, 4) as refunded
     from {{ scoped(ref('orders'), 'date') }}
     union all
-    select date, 0 as orders, toDecimal64(0, 4) as revenue, refunded
+    select
+        date,
+        0 as orders,
+        toDecimal64(0, 4) as revenue,
+        refunded
     from {{ scoped(ref('refund'), 'date') }}
 )
 

@@ -7,14 +7,15 @@
 {% set texts = ['order_id', 'customer_id', 'status', 'source', 'campaign', 'country', 'region'] %}
 {% set times = ['ordered_at', 'updated_at', 'refunded_at', 'date'] %}
 {% set amounts = ['amount', 'refunded_amount', 'spend'] %}
-{% set others = ['currency', 'rate', 'traits', 'start_ip', 'end_ip', 'refund_id', 'products', 'is_refund', 'is_erased'] %}
+{% set others = ['currency', 'rate', 'traits', 'start_ip', 'end_ip'] %}
+{% set of_erasure = ['refund_id', 'products', 'is_refund', 'is_erased'] %}
 
 with
 
 lines as (
     {{ json_lines(
         source('stg', 'table_raw'),
-        texts=texts + times + amounts + others,
+        texts=texts + times + amounts + others + of_erasure,
         labels=['kind', 'label'],
     ) }}
 ),
@@ -32,7 +33,8 @@ typed as (
         nullIf(greatest({{ decimal_or_null(number_in('fields.rate'), 10) }}, 0), 0) as rate,
         {{ address_range('fields.start_ip') }} as start_ip,
         {{ address_range('fields.end_ip') }} as end_ip,
-        coalesce(toDateOrNull(extract(fields.date, '^\\d{4}-\\d\\d-\\d\\d')), {{ reporting_date('date') }}) as day,
+        coalesce(toDateOrNull(extract(fields.date, '^\\d{4}-\\d\\d-\\d\\d')), {{ reporting_date('date') }})
+            as day,
         {{ source_name('fields.source') }} as source,
         {{ instant_or_day('toString(toDate(broker_at))') }} as file_at,
         {{ currency_code(
@@ -54,7 +56,8 @@ typed as (
             not match(currency, '^([A-Z]{3})?$'), 'currency_unreadable',
             ordered_at > landed_at + interval 1 day, 'ordered_at_in_future',
             -- As in 1.23457E+12.
-            match(fields.order_id || ' ' || fields.customer_id, '\\b\\d[.,]\\d+E\\+\\d'), 'id_rounded_by_a_spreadsheet',
+            match(fields.order_id || ' ' || fields.customer_id, '\\b\\d[.,]\\d+E\\+\\d'),
+            'id_rounded_by_a_spreadsheet',
             kind = 'geoip' and empty(start_ip), 'start_ip_unreadable',
             fields.end_ip != '' and end_ip[-1] < start_ip[1], 'end_ip_unreadable',
             null
@@ -68,9 +71,12 @@ summed as (
         coalesce(amount, spend) as figure,
         -- The row itself is among those that are added up, unless it has a fault.
         ifNull(figure * if(fault is null, 2, 1), 0) as sum_if_total,
-        abs(sum_if_total - sumIf(figure, fault is null) over (partition by landed_at)) < 0.1 as is_sum_of_file,
-        abs(sum_if_total - sumIf(figure, fault is null) over (partition by landed_at, day)) < 0.1 as is_sum_of_day
+        abs(sum_if_total - sumIf(figure, fault is null) over by_file) < 0.1 as is_sum_of_file,
+        abs(sum_if_total - sumIf(figure, fault is null) over by_day) < 0.1 as is_sum_of_day
     from typed
+    window
+        by_file as (partition by landed_at),
+        by_day as (partition by landed_at, day)
 ),
 
 judged as (
@@ -79,7 +85,8 @@ judged as (
         -- A campaign may be called Total, and a row of totals may have no label.
         ifNull(if(
             fields.label != '',
-            fault is not null or figure is null or position(fields.label, ':') > 0 or is_sum_of_file or is_sum_of_day,
+            fault is not null or figure is null or position(fields.label, ':') > 0
+            or is_sum_of_file or is_sum_of_day,
             missing != '' and fields.order_id = '' and figure is not null and is_sum_of_file
         ), false) as is_total,
         if(is_total, 'totals_row', fault) as error_reason

@@ -23,8 +23,8 @@ ranked as (
 )
 
 select
-    * except (line_count, is_newest, sum_of_rows, readings)
-    replace (if(kind = 'ad_spend', toDecimal64(sum_of_rows, 4), amount) as amount),
+    * except (line_count, is_newest, sum_of_rows, readings, amount),
+    if(kind = 'ad_spend', toDecimal64(sum_of_rows, 4), amount) as amount,
     toUInt32(line_count) as line_count,
     toBool(readings > 1) as is_contradicted
 from ranked
