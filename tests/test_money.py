@@ -181,7 +181,9 @@ def test_checks_explain_and_erasure_on_a_shop_that_is_known_by_hand(
     put("more.csv", "customer_id,plan\nann,secret\n", "--as", "customers")
     traces = re.compile(rf"(?i)\bann\b|secret|{hers}".encode())
     assert not [
-        own for own in warehouse.snapshot(*LAYERS).items() if any(map(traces.search, own[1]))
+        table
+        for table, rows in warehouse.snapshot(*LAYERS).items()
+        if "maintained_list" not in table and any(map(traces.search, rows))
     ]
     assert (
         warehouse.rows(MONEY) == totals

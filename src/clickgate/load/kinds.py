@@ -6,7 +6,6 @@ from datetime import date
 
 from clickhouse_connect.driver import Client
 
-from clickgate.common.errors import Refused
 from clickgate.mapping.definition import Mapping, plain_name
 from clickgate.mapping.kinds import KINDS, NUMBERS, TIMES
 from clickgate.mapping.table_sql import lacks_format, mapped_rows
@@ -29,34 +28,47 @@ def date_in(path: str) -> date | None:
     return None
 
 
-def check_rows(client: Client, mapping: Mapping, origin: str, records: str) -> list[str]:
-    """Refuses a file that another mapping would read rightly. Gives what the user should know."""
-    kind = KINDS[mapping.kind]
-    typed = [name for name in kind.columns if name in (*TIMES, *NUMBERS)]
+def check_files(client: Client, mapping: Mapping, records: str) -> tuple[dict[str, str], set[str]]:
+    """Why to refuse each file that another mapping would read rightly, and what to say of the others."""
+    typed = [name for name in KINDS[mapping.kind].columns if name in (*TIMES, *NUMBERS)]
     doubts = "".join(
         f", minIf((origin_position, given_{name}), {lacks_format(name)})" for name in typed
     )
-    names, is_dated, *firsts = client.query(
-        f"select groupUniqArrayArray(10000)(arrayMap(name -> toValidUTF8(name), names)), "
-        f"max(broker_at is not null){doubts} from ({mapped_rows(mapping, records)})"
-    ).result_rows[0]
+    refusals, notes = {}, set()
+    # One query for all files, since planning it takes longer than running it.
+    for origin, names, is_dated, *firsts in client.query(
+        "select origin, groupUniqArrayArray(10000)(arrayMap(name -> toValidUTF8(name), names)), "
+        f"max(broker_at is not null){doubts} from ({mapped_rows(mapping, records)}) group by origin"
+    ).result_rows:
+        if cause := _fault(mapping, names, dict(zip(typed, firsts, strict=True))):
+            refusals[origin] = f"{origin}: {cause}"
+        else:
+            notes.update(_notes(mapping, names, is_dated))
+    return refusals, notes
+
+
+def _fault(mapping: Mapping, names: list[str], first_doubts: dict[str, tuple[int, str]]) -> str:
+    kind = KINDS[mapping.kind]
     for name in mapping.names:
         is_needed = name in mapping.fields or (
             name in kind.required and name not in mapping.defaults
         )
         if is_needed and not mapping.finds(name, names):
-            raise Refused(
-                f"{origin}: no column {' or '.join(mapping.sources_of(name))}, among "
+            return (
+                f"no column {' or '.join(mapping.sources_of(name)[:2])}, among "
                 f"{', '.join(sorted(names)[:40])}. Say in a mapping where {name} comes from."
             )
-    for name, (line, value) in zip(typed, firsts, strict=True):
+    for name, (line, value) in first_doubts.items():
         if value:
             advice = (
                 FORMAT_ADVICE if name in TIMES else 'Give decimal_mark: "," or "." in a mapping'
             )
-            raise Refused(
-                f"{origin}: line {line} has {name} {value}, of a form with two readings. {advice}."
-            )
+            return f"line {line} has {name} {value}, of a form with two readings. {advice}."
+    return ""
+
+
+def _notes(mapping: Mapping, names: list[str], is_dated: bool) -> list[str]:
+    kind = KINDS[mapping.kind]
     used = {
         plain_name(p)
         for name in mapping.names

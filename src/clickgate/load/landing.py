@@ -74,12 +74,6 @@ class Landing:
             ).result_rows[0][0]
         )
 
-    def records_of(self, landed_at: datetime) -> str:
-        """One file's records, as a subquery."""
-        self.flush()
-        scratch = self._scratch_for(RECORDS)
-        return f"(select * from {scratch} where landed_at = {time_literal(landed_at)})"
-
     def withdraw(self, landed_at: datetime, line: int) -> None:
         """Take back a row that was loaded half written. Cut in its last cell, it passed for whole."""
         batch = f"landed_at = {time_literal(landed_at)}"

@@ -102,7 +102,7 @@ class _Sender:
                 landed_at = now + timedelta(microseconds=index)
                 try:
                     if self.mapping and self.mapping.kind:
-                        file = self._send_kind(source, self.mapping, landed_at, on_position, report)
+                        file = self._send_kind(source, self.mapping, landed_at, on_position)
                     else:
                         file = self._send(source, landed_at, on_position)
                     if file and self.ledger.has_longer(file):
@@ -115,15 +115,30 @@ class _Sender:
                     # A copy too, which could no longer be told once the log has been edited.
                     if file:
                         self.ledger.add(file)
-                    if file and file.lines:
-                        report.lines[file.stream] += file.lines
-                        report.files_loaded += 1
-                    else:
-                        report.files_with_nothing_new += 1
                 done += source.size
                 on_position(0)
+            unreadable = self._check_tables(report)
+            refused += [file.landed_at for file in self.ledger.added if file.origin in unreadable]
+            self.ledger.added = [
+                file for file in self.ledger.added if file.origin not in unreadable
+            ]
             self.landing.finish(refused)
+        for file in self.ledger.added:
+            report.lines.update({file.stream: file.lines} if file.lines else {})
+            report.files_loaded += bool(file.lines)
+        report.files_with_nothing_new = len(sources) - len(refused) - report.files_loaded
         report.notes |= _unread_times(self.landing)
+
+    def _check_tables(self, report: LoadReport) -> set[str]:
+        """The origins of those that are refused."""
+        if not (self.mapping and self.mapping.kind and self.ledger.added):
+            return set()
+        self.landing.flush()
+        records = self.landing.scratch[RECORDS]
+        refusals, report.notes = kinds.check_files(self.landing.client, self.mapping, records)
+        sent = {file.origin for file in self.ledger.added} & refusals.keys()
+        report.refusals += [refusals[origin] for origin in sorted(sent)]
+        return sent
 
     def _send_kind(
         self,
@@ -131,7 +146,6 @@ class _Sender:
         mapping: Mapping,
         landed_at: datetime,
         on_position: Callable[[int], None],
-        report: LoadReport,
     ) -> LoadedFile | None:
         """Always whole: the same rows under another date say that nothing has changed, or changed back."""
         day = self.landing.day = self.day or kinds.date_in(source.origin)
@@ -141,11 +155,6 @@ class _Sender:
             return None
         afresh = replace(self, ledger=Ledger(self.landing.client, forgetful=True))
         file = afresh._send(source, landed_at, on_position)
-        if file and file.lines:
-            records = self.landing.records_of(landed_at)
-            report.notes.update(
-                kinds.check_rows(self.landing.client, mapping, source.origin, records)
-            )
         return file and replace(
             file, stream=mapping.kind, first_line_hash=filed_under, content_hash=content_hash
         )
