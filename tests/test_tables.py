@@ -158,6 +158,22 @@ def test_a_customers_other_columns_are_traits(put):
     assert "hold from now on" in report.notes.pop()
 
 
+def test_a_customer_called_sum_is_no_row_of_totals(put):
+    put("name,customer_id\nSum,7\n1,Total\n", "customers")
+    assert put.read("customer_id") == ["('7')", "totals_row"]
+
+
+def test_a_corrected_mapping_is_applied_to_the_loaded_rows(put, module_warehouse, tmp_path):
+    put(orders(5, at="03/04/2025"), mapping="date_format: DD/MM/YYYY", name="2025-05-01.csv")
+    (tmp_path / "m.yml").write_text("date_format: MM/DD/YYYY")
+    options = ("--as", "orders", "--mapping", tmp_path / "m.yml")
+    refused = module_warehouse.run("load", tmp_path / "2025-05-01.csv", *options, code=2)
+    assert "m.yml --as orders" in refused.stderr
+
+    module_warehouse.run("remap", tmp_path / "m.yml", "--as", "orders")
+    assert put.read("toDate(ordered_at), toDate(version_at)") == ["('2025-03-04','2025-05-01')"]
+
+
 def test_the_same_rows_land_again_only_if_that_says_something_new(put):
     def lands(plan, name, day=None):
         return put(f"customer_id,plan\n7,{plan}\n", "customers", name=name, day=day).files_loaded

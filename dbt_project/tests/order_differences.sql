@@ -10,10 +10,10 @@ orders as (
 -- An order outside the exported time is not missing.
 exported as (
     select
-        minOrNull(date) as first_date,
-        maxOrNull(ordered_at) as last_at
-    from orders
-    where is_booked
+        {{ reporting_date('min(ordered_at)') }} as first_date,
+        max(greatest(ordered_at, updated_at, file_at)) as last_at
+    from {{ ref('table_row') }}
+    where kind = 'orders'
 )
 
 select

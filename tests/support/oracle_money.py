@@ -158,8 +158,9 @@ class Shop:
         credit = Counter()
         for order in self.orders:
             at = order.call.at if order.call else order.at
-            guest = order.session and order.session.person == order.session.device
-            people = {order.person, order.session.person} if guest else {order.person}
+            seen = order.session or order.call
+            is_guest = seen and seen.person == seen.device
+            people = {order.person, seen.person} if is_guest else {order.person}
             path = [touch for person in people for touch in self._path(person, order.session, at)]
             for model, touch, share in _shares(path or [(at, UNATTRIBUTED)]):
                 key = (order.at.date(), model, touch.channel, touch.source, touch.campaign)

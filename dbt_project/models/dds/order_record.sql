@@ -16,8 +16,7 @@ tracked as (
     select
         order_id,
         minOrNullIf(event_ts, not is_refund) as tracked_at,
-        argMinIf((event_id, user_id), (event_ts, event_id), not is_refund) as first_event,
-        argMinIf(person_id, (event_ts, event_id), not is_refund) as person_id,
+        argMinIf((event_id, user_id, person_id), (event_ts, event_id), not is_refund) as first_event,
         argMinIf((amount, currency), (amount is null, event_ts, event_id), not is_refund) as price,
         argMinIf(products, (empty(products), event_ts, event_id), not is_refund) as products
     from events
@@ -29,7 +28,7 @@ orders as (
         assumeNotNull(coalesce(books.order_id, tracked.order_id)) as order_id,
         tracked.first_event.1 as event_id,
         tracked.first_event.2 as user_id,
-        coalesce({{ person_or_null('books.customer_id') }}, tracked.person_id) as person_id,
+        coalesce({{ person_or_null('books.customer_id') }}, tracked.first_event.3) as person_id,
         assumeNotNull(coalesce(books.ordered_at, tracked.tracked_at)) as ordered_at,
         tracked.tracked_at,
         books.order_id is not null as is_booked,

@@ -34,5 +34,5 @@ models:
         description: "{{ doc('tracked_at') }}"
       - name: guest_id
         description: >-
-          The person of its session, if that is a device on which nobody has signed in while the
+          The person of its event, if that is a device on which nobody has signed in while the
           order names a customer. The sessions of both share the credit.

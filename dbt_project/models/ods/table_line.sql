@@ -85,8 +85,8 @@ judged as (
         -- A campaign may be called Total, and a row of totals may have no label.
         ifNull(if(
             fields.label != '',
-            fault is not null or figure is null or position(fields.label, ':') > 0
-            or is_sum_of_file or is_sum_of_day,
+            fault is not null or position(fields.label, ':') > 0 or fields.label = fields.customer_id
+            or (figure is not null and (is_sum_of_file or is_sum_of_day)),
             missing != '' and fields.order_id = '' and figure is not null and is_sum_of_file
         ), false) as is_total,
         if(is_total, 'totals_row', fault) as error_reason
