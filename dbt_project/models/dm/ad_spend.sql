@@ -8,7 +8,8 @@ stated as (
         {{ key }} as campaign_key,
         assumeNotNull(date) as date,
         source::String as source,
-        'cpc' as medium,
+        -- ClickHouse 26.3 holds no patterns against a constant.
+        materialize('cpc') as medium,
         campaign::String as campaign,
         amount,
         currency::String as currency

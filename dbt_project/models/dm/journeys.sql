@@ -32,12 +32,17 @@ outcomes as (
     {%- endfor %}
 ),
 
+-- Joined, because ClickHouse 26.3 may run an `in` here before its set is ready.
+buyers as (
+    select distinct person_id from outcomes
+),
+
 of_buyers as (
     select
         *,
         toInt64(row_number() over so_far) as number
     from sessions
-    where person_id in (select outcomes.person_id from outcomes)
+    inner join buyers using (person_id)
     window so_far as (partition by person_id order by started_at, session_id rows unbounded preceding)
 ),
 
