@@ -27,6 +27,7 @@ dags = {
                 "type": task.task_type,
                 "node": getattr(task, "node_name", None),
                 "upstream": sorted(task.get_flat_relative_ids(upstream=True)),
+                "rule": task.trigger_rule.value,
                 "retries": task.retries,
                 "backoff": bool(task.retry_exponential_backoff),
                 "timeout": bool(task.execution_timeout),
@@ -97,6 +98,8 @@ def test_the_graph_leads_through_the_gates_to_publish(parses, tasks):
     assert "gate.orphan_events" in gates and "dm.added" in marts
     for mart in marts:
         assert gates <= set(tasks[mart]["upstream"])
+        # Or whichever ends first, a skipped gate or the red one, would decide the marts' state.
+        assert marts & set(tasks[mart]["upstream"]) or tasks[mart]["rule"] == "none_failed"
     assert {name for name, task in tasks.items() if task["outlets"]} == {"publish"}
     assert marts | {"dm_quality.marts_agree"} <= set(tasks["publish"]["upstream"])
 

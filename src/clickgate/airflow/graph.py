@@ -46,6 +46,9 @@ def render_layers(dag: DAG) -> Layers:
     )
     for first in layers.ods.roots:
         first.trigger_rule = TriggerRule.ALL_DONE
+    # dbt skips a gate that comes after a red one. That must not skip the marts before the red one reports.
+    for first in layers.dm.roots:
+        first.trigger_rule = TriggerRule.NONE_FAILED
     for key, node in nodes.items():
         if str(node.config.get("severity")).lower() == "error":
             group = layers.dm_quality if marts.keys() & node.depends_on else layers.gate
