@@ -117,28 +117,27 @@ class _Sender:
                         self.ledger.add(file)
                 done += source.size
                 on_position(0)
-            unreadable = self._check_tables(report)
-            refused += [file.landed_at for file in self.ledger.added if file.origin in unreadable]
-            self.ledger.added = [
-                file for file in self.ledger.added if file.origin not in unreadable
-            ]
+            refused += self._refuse_unreadable_tables(report)
             self.landing.finish(refused)
         for file in self.ledger.added:
-            report.lines.update({file.stream: file.lines} if file.lines else {})
-            report.files_loaded += bool(file.lines)
+            if file.lines:
+                report.lines[file.stream] += file.lines
+                report.files_loaded += 1
         report.files_with_nothing_new = len(sources) - len(refused) - report.files_loaded
         report.notes |= _unread_times(self.landing)
 
-    def _check_tables(self, report: LoadReport) -> set[str]:
-        """The origins of those that are refused."""
-        if not (self.mapping and self.mapping.kind and self.ledger.added):
-            return set()
+    def _refuse_unreadable_tables(self, report: LoadReport) -> list[datetime]:
+        """Takes them off the ledger, and gives their batches."""
+        sent = self.ledger.added
+        if not (self.mapping and self.mapping.kind and sent):
+            return []
         self.landing.flush()
         records = self.landing.scratch[RECORDS]
         refusals, report.notes = kinds.check_files(self.landing.client, self.mapping, records)
-        sent = {file.origin for file in self.ledger.added} & refusals.keys()
-        report.refusals += [refusals[origin] for origin in sorted(sent)]
-        return sent
+        refused = [file for file in sent if file.origin in refusals]
+        self.ledger.added = [file for file in sent if file.origin not in refusals]
+        report.refusals += [refusals[origin] for origin in sorted({f.origin for f in refused})]
+        return [file.landed_at for file in refused]
 
     def _send_kind(
         self,
