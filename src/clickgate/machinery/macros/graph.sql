@@ -27,8 +27,7 @@
     {% if 'gates' in graph %}{{ return(graph.gates) }}{% endif %}
     {% set behind_marts, found = machinery.lineage(machinery.marts(), {}), [] %}
     {% for test in graph.nodes.values() if test.resource_type == 'test' and test.config.severity | lower == 'error' %}
-        {% set read = machinery.read_nodes(test).values() | map(attribute='unique_id') | list %}
-        {% do found.append(test) if not read or read | select('in', behind_marts) | first or machinery.lineage([test], {}) | select('in', behind_marts) | first %}
+        {% do found.append(test) if not machinery.read_nodes(test) or machinery.lineage([test], {}) | select('in', behind_marts) | first %}
     {% endfor %}
     {% do graph.update({'gates': found}) %}
     {{ return(found) }}
