@@ -23,8 +23,6 @@ clickgate:
         prefer_column_name_to_alias: 1
         # Late data can touch any number of months.
         max_partitions_per_insert_block: 0
-        # Many random keys touch every granule anyway, and looking them up costs more than the scan.
-        use_index_for_in_with_subqueries_max_values: 10000
         max_insert_threads: 2
         min_insert_block_size_rows: 500000
         # A build reads its own writes.

@@ -1,5 +1,8 @@
 {# Short names for what models and tests use of the package `machinery`. #}
-{% macro scoped(relation, by) %}{{ machinery.scoped(relation, by) }}{% endmacro %}
-{% macro looked_up(relation, on, through) %}{{ machinery.looked_up(relation, on, through) }}{% endmacro %}
+{% macro scoped(relation, by, without=[]) %}{{ machinery.scoped(relation, by, without) }}{% endmacro %}
+{% macro looked_up(relation, on, through, as_of=false) %}{{ machinery.looked_up(relation, on, through, as_of) }}{% endmacro %}
+{% macro rows_with(relation, by, keys) %}{{ machinery.rows_with(relation, by, keys) }}{% endmacro %}
+{% macro row_counts(relation, columns={}) %}{{ machinery.row_counts(relation, columns) }}{% endmacro %}
+{% macro bucket(key) %}{{ machinery.bucket(key) }}{% endmacro %}
 {% macro sql_literal(value) %}{{ machinery.sql_literal(value) }}{% endmacro %}
 {% macro is_accepted(row_key, check_name) %}{{ machinery.is_accepted(row_key, check_name) }}{% endmacro %}

@@ -5,8 +5,8 @@ with
 
 counts as (
     select
-        (select count() from {{ ref('browser_event') }}) as accepted,
-        (select count() from {{ ref('event') }}) as in_dds,
+        (select events from ({{ event_counts(ref('browser_line'), ref('browser_repeat')) }})) as accepted,
+        (select sum(row_count) from {{ row_counts(ref('event')) }}) as in_dds,
         (select count() from {{ ref('event_waiting') }}) as waiting,
         (select count() from {{ ref('event_quarantine') }}) as quarantined
 )

@@ -1,5 +1,12 @@
--- A crawler is on a web page. A goal that is met without one is likelier a server's or an app's.
+-- Goals that were met on no web page, by what is taken for a bot.
 {{ config(severity='warn', tags=['traffic']) }}
+
+with
+
+days as (
+    select date from {{ row_counts(ref('events'), {'date': 'event_date', 'is_found': is_goal_of_no_crawler()}) }}
+    where is_found
+)
 
 select
     event_name,
@@ -10,5 +17,5 @@ select
         '", which meet a goal, with a revenue of ', left_out, '.'
     ) as message
 from {{ ref('events') }}
-where is_bot and is_goal and not is_excluded and site is null
+where event_date in (select days.date from days) and {{ is_goal_of_no_crawler() }}
 group by event_name

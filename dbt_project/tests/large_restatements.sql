@@ -1,5 +1,9 @@
 -- Published figures that this draft moves far. The newest published day is still growing, so it may.
-{{ config(severity='error' if 'large_restatements' in var('gates') else 'warn', tags=['restatements']) }}
+{{ config(
+    severity='error' if 'large_restatements' in var('gates') else 'warn',
+    tags=['restatements'],
+    meta={'judges_unpublished': true},
+) }}
 
 select
     concat(day, '/', figure, '/', old, '/', new) as row_key,

@@ -1,35 +1,40 @@
 -- Figures that several marts hold, where they differ.
 {{ config(tags=['integrity']) }}
 
-{% set counted = 'user_id is not null and not (is_bot or is_excluded or is_backend and session_id is null)' %}
+{% set counts = {
+    'events': {'is_counted': is_counted_event()},
+    'sessions': {'events': 'events'},
+    'user_totals': {'sessions': 'sessions', 'conversions': 'conversions'},
+    'people': {'sessions': 'sessions'},
+} %}
 {% set figures = {
     'events': [
-        ('events', 'countIf(' ~ counted ~ ')'),
-        ('sessions', 'sum(events)'),
+        ('events', 'sumIf(row_count, is_counted)'),
+        ('sessions', 'sum(events * row_count)'),
         ('daily_kpi', 'sum(events)'),
         ('daily_traffic', 'sum(events)'),
     ],
     'sessions': [
-        ('sessions', 'count()'),
+        ('sessions', 'sum(row_count)'),
         ('daily_kpi', 'sum(sessions)'),
         ('daily_traffic', 'sum(sessions)'),
         ('utm_effectiveness', 'sum(sessions)'),
         ('top_pages_daily', 'sum(entries)'),
         ('top_pages_daily', 'sum(exits)'),
-        ('user_totals', 'sum(sessions)'),
-        ('people', 'sum(sessions)'),
+        ('user_totals', 'sum(sessions * row_count)'),
+        ('people', 'sum(sessions * row_count)'),
     ],
     'pageviews': [('daily_kpi', 'sum(pageviews)'), ('top_pages_daily', 'sum(views)')],
     'conversions': [
         ('daily_kpi', 'sum(conversions)'),
         ('utm_effectiveness', 'sum(conversions)'),
-        ('user_totals', 'sum(conversions)'),
+        ('user_totals', 'sum(conversions * row_count)'),
         ('attribution', 'sum(conversions) / greatest(uniqExact(model), 1)'),
     ],
     'revenue': [('daily_kpi', 'sum(revenue)'), ('utm_effectiveness', 'sum(revenue)')],
     'spend': [('ad_spend', 'sum(spend)'), ('campaign_performance', "sumIf(spend, model = 'linear')")],
     'users': [
-        ('user_totals', 'count()'),
+        ('user_totals', 'sum(row_count)'),
         ('daily_kpi', 'sum(new_users)'),
         ('retention', 'sumIf(users, week_number = 0)'),
     ],
@@ -45,7 +50,7 @@ totals as (
                 '{{ figure }}' as figure,
                 '{{ mart }}' as mart,
                 round(toFloat64({{ total }}), 3) as total
-            from {{ ref(mart) }}
+            from {{ row_counts(ref(mart), counts[mart]) if mart in counts else ref(mart) }}
         {% endfor %}
     {% endfor %}
 )

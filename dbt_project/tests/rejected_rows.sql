@@ -10,7 +10,7 @@ lines as (
         landed_at < max(landed_at) over (partition by origin)
         and order_id = '' and not match(error_reason, '^(spend|rate)_') as is_replaced
     from {{ ref('table_line') }}
-    where kind not in ('customers', 'geoip')
+    where kind not in ('customers', 'geoip') and (select count() from {{ ref('table_row_errors') }}) > 0
 ),
 
 accepted as (

@@ -3,14 +3,26 @@
 
 with
 
-events as (
-    select * from {{ ref('events') }}
-    where person_id is not null
+counts as (
+    select *
+    from {{ row_counts(
+        ref('events'), {'date': 'event_date', 'is_person': 'person_id is not null', 'patterns': 'matched_patterns'}
+    ) }}
+    where is_person
 ),
 
 unmatched as (
     select * from ({{ sought_patterns() }})
-    where pattern_key not in (select distinct arrayJoin(events.matched_patterns) from events)
+    where pattern_key not in (select distinct arrayJoin(counts.patterns) from counts)
+),
+
+-- The nearest value is sought in the two newest days.
+events as (
+    select * from {{ ref('events') }}
+    where
+        (select count() from unmatched) > 0
+        and event_date in (select distinct counts.date from counts order by counts.date desc limit 2)
+        and person_id is not null
 ),
 
 kinds as (
@@ -63,4 +75,4 @@ select
     ) as message
 from unmatched
 left join seen on unmatched.match_on = seen.match_on
-where (select count() from events) > 0
+where (select count() from counts) > 0

@@ -1,26 +1,27 @@
 -- Events whose latest line has a revenue that is no number, and so would count as none.
 {{ config(severity='error' if 'unreadable_revenue' in var('gates') else 'warn', tags=['parsing']) }}
 
+{% set lines = get_where_subquery(ref('browser_line')) %}
+
 with
 
-lines as (
-    select
-        *,
-        has(parse_errors, 'invalid_revenue')
-        or ifNull(position(properties, 'revenue') > 0 and not isValidJSON(properties), false)
-            as is_unreadable
-    from {{ get_where_subquery(ref('browser_line')) }}
-    where error_reason is null
+batches as (
+    select landed_at
+    from {{ row_counts(ref('browser_line'), {'landed_at': 'landed_at', 'is_found': has_unreadable_revenue()}) }}
+    where is_found
 ),
 
 suspects as (
-    select event_id from lines
-    where is_unreadable
+    select event_id as key from {{ lines }}
+    where landed_at in (select batches.landed_at from batches) and {{ has_unreadable_revenue() }}
 ),
 
 latest as (
-    select * from lines
-    where (select count() from suspects) > 0 and event_id in (select suspects.event_id from suspects)
+    select
+        *,
+        {{ has_unreadable_revenue() }} as is_unreadable
+    from {{ rows_with(lines, 'event_id', 'select key from suspects') }}
+    where error_reason is null
     order by landed_at desc, origin_position desc
     limit 1 by event_id
 )

@@ -18,6 +18,18 @@
 {%- endmacro %}
 
 
+{# Of a row of dm.events. #}
+{% macro is_counted_event() -%}
+    (user_id is not null and not (is_bot or is_excluded or is_backend and session_id is null))
+{%- endmacro %}
+
+
+{# A crawler is on a web page. A goal that is met without one is likelier a server's or an app's. #}
+{% macro is_goal_of_no_crawler() -%}
+    (is_bot and is_goal and not is_excluded and site is null)
+{%- endmacro %}
+
+
 {% macro is_engaged(duration_s, is_converted, pageviews) -%}
     ({{ duration_s }} >= 10 or {{ is_converted }} or {{ pageviews }} >= 2)
 {%- endmacro %}

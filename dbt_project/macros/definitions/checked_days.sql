@@ -3,10 +3,12 @@
     the days are the newest one with data, which is not complete yet, and the day before. A date
     that is asked for is complete once it is over.
 #}
-{% macro checked_days(rows, instant='event_ts', flagged='false') -%}
+{% macro checked_days(rows, instant='event_ts', flagged=none) -%}
+    {#- A column that is named so is a reporting date already. #}
+    {%- set day = instant if instant in ('date', 'event_date') else reporting_date(instant) %}
     by_day as (
-        select {{ reporting_date(instant) }} as day, count() as total, countIf({{ flagged }}) as flagged
-        from {{ rows }}
+        select day, toUInt64(sum(row_count)) as total, toUInt64(sumIf(row_count, {{ 'is_flagged' if flagged else 'false' }})) as flagged
+        from {{ row_counts(rows, dict({'day': day}, **{'is_flagged': flagged} if flagged else {})) }}
         group by day
     ),
 

@@ -14,6 +14,12 @@
 {%- endmacro %}
 
 
+{# Of a browser line. #}
+{% macro has_unreadable_revenue() -%}
+    (has(parse_errors, 'invalid_revenue') or ifNull(position(properties, 'revenue') > 0 and not isValidJSON(properties), false))
+{%- endmacro %}
+
+
 {#
     Only shapes with one reading go to the decimal parser, which reads "1.234.5" as 1.2345.
     "1,234" may be one and a bit, or over a thousand, so it is neither.

@@ -22,6 +22,24 @@
 {%- endmacro %}
 
 
+{# Most rows have no order, and NULL is no key. #}
+{% macro order_key() -%}
+    nullIf(order_id, '')
+{%- endmacro %}
+
+
+{# Of a row of `table_row`. #}
+{% macro customer_key() -%}
+    if(kind = 'customers', {{ person_of('customer_id') }}, null)
+{%- endmacro %}
+
+
+{# What a journey leads to: a converted session, or an order. #}
+{% macro outcome_key() -%}
+    ifNull(toString(conversion_session_id), order_id)
+{%- endmacro %}
+
+
 {# From the JSON of a list of products. #}
 {% macro products_in(list) -%}
     arrayFilter(product -> product.1 != '', arrayMap(
@@ -64,12 +82,9 @@
 {%- endmacro %}
 
 
-{# The rates, for a model that is rebuilt by order. A changed one rebuilds the orders in its currency. #}
-{% macro rates_for_orders() -%}
-    {%- for through in ('order_event', 'table_row') %}
-        select currency, date, rate from {{ looked_up(ref('exchange_rate'), 'currency', ref(through)) }}
-        {{ 'union distinct' if loop.first }}
-    {%- endfor %}
+{# The rates, for a model whose rows have a `date`. A changed one rebuilds those of its day and later. #}
+{% macro rates_by_date() -%}
+    select currency, date, rate from {{ looked_up(ref('exchange_rate'), 'date', this, as_of=true) }}
 {%- endmacro %}
 
 

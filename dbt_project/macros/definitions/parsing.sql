@@ -128,6 +128,27 @@
 {%- endmacro %}
 
 
+{# The config of a stream's `_line` model. #}
+{% macro line_table(stream, key, also_counted_by=[]) %}
+    {{ return({
+        'tags': ['reads_stg'],
+        'order_by': [landing_time(), bucket(key), key],
+        'meta': {
+            'rebuild_by': 'landed_at', 'is_separable': true, 'stream': stream, 'indexed_by': [key],
+            'counted_by': [
+                'landed_at', 'origin_partition is not null', 'error_reason is not null',
+            ] + ['notEmpty(parse_errors)'] * (stream != 'table') + also_counted_by,
+        },
+    }) }}
+{% endmacro %}
+
+
+{# To sort by. Kafka's batches are too many and too small to stand alone. #}
+{% macro landing_time(is_streamed='origin_partition is not null') -%}
+    toDateTime(if({{ is_streamed }}, toStartOfHour(landed_at), landed_at), 'UTC')
+{%- endmacro %}
+
+
 {% macro line_columns() -%}
     cast(error_reason as LowCardinality(Nullable(String))) as error_reason,
     if(error_reason is null, '', raw) as rejected_raw,

@@ -2,7 +2,7 @@
     One row for each key of a `_line` model: a line without errors beats one with, then the line
     that landed later wins. Only keys and ranks are aggregated, which is twice as fast as sorting rows.
 #}
-{% macro best_version(lines, key) -%}
+{% macro best_version(lines, key, only_repeats=false) -%}
     with
 
     accepted as (
@@ -22,7 +22,8 @@
             max(line_rank) as best_rank,
             count() as line_count,
             min(landed_at) as first_landed_at,
-            min(origin_partition is not null) as is_streamed
+            min(origin_partition is not null) as is_streamed,
+            countIf(notEmpty(parse_errors)) as faulty_lines
         from accepted
         group by {{ key }}
         having line_count > 1
@@ -33,10 +34,40 @@
         toUInt32(ifNull(repeated.line_count, 1)) as line_count,
         ifNull(repeated.first_landed_at, accepted.landed_at) as first_landed_at,
         toBool(ifNull(repeated.is_streamed, accepted.origin_partition is not null)) as is_streamed
+        {{- ', toUInt32(ifNull(repeated.faulty_lines, 0)) as faulty_lines' if only_repeats }}
     from accepted
     left any join repeated using ({{ key }})
-    where repeated.best_rank is null or repeated.best_rank = accepted.line_rank
+    where
+        (repeated.best_rank is null or repeated.best_rank = accepted.line_rank)
+        {%- if only_repeats %} and accepted.{{ key }} in (select repeated.{{ key }} from repeated){% endif %}
     limit 1 by {{ key }}
+{%- endmacro %}
+
+
+{# The same for events, of which nearly all come once. `repeats` has the best version of the others. #}
+{% macro one_line_per_event(lines, repeats) -%}
+    select
+        * except (error_reason, rejected_raw),
+        toUInt32(1) as line_count,
+        landed_at as first_landed_at,
+        toBool(origin_partition is not null) as is_streamed
+    from {{ lines }}
+    where error_reason is null and event_id not in (select event_id from {{ repeats }})
+    union all
+    select * except (faulty_lines) from {{ repeats }}
+{%- endmacro %}
+
+
+{# How many rows that has, and how many of them have parse errors, without reading the lines. #}
+{% macro event_counts(lines, repeats) -%}
+    select sum(events) as events, sum(with_errors) as with_errors from (
+        select row_count as events, row_count * has_errors as with_errors
+        from {{ row_counts(lines, {'is_rejected': 'error_reason is not null', 'has_errors': 'notEmpty(parse_errors)'}) }}
+        where not is_rejected
+        union all
+        select 1 - toInt64(line_count) as events, toInt64(faulty_lines = line_count) - faulty_lines as with_errors
+        from {{ repeats }}
+    )
 {%- endmacro %}
 
 

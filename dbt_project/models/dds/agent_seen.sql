@@ -1,16 +1,17 @@
-{{ config(meta={'rebuild_by': 'agent_key', 'is_separable': true}) }}
-
-{% set agent_key = "cityHash64(ifNull(browser_user_agent, ''))::UInt64" %}
+{{ config(meta={'rebuild_by': 'date', 'is_separable': true}) }}
 
 with
 
 agents as (
-    select distinct browser_user_agent
-    from {{ scoped(ref('event'), agent_key) }}
+    select distinct
+        toDate(event_ts) as date,
+        browser_user_agent
+    from {{ scoped(ref('event'), 'toDate(event_ts)') }}
     where browser_user_agent is not null
 )
 
 select
-    {{ agent_key }} as agent_key,
-    browser_user_agent::String as browser_user_agent
+    cityHash64(ifNull(browser_user_agent, ''))::UInt64 as agent_key,
+    browser_user_agent::String as browser_user_agent,
+    date
 from agents

@@ -1,4 +1,10 @@
-{{ config(meta={'rebuild_by': 'person_id', 'is_separable': true}) }}
+{{ config(
+    order_by=['date', bucket('user_id')],
+    meta={
+        'rebuild_by': 'person_id', 'is_separable': true,
+        'indexed_by': ['person_id', 'user_id'],
+    },
+) }}
 
 with
 
@@ -35,5 +41,6 @@ select
     user_id,
     person_id,
     coalesce(session_id, if(is_open, longest.2, null)) as session_id,
-    multiIf(session_id is not null, user_id, is_open, longest.3, null) as session_user_id
+    multiIf(session_id is not null, user_id, is_open, longest.3, null) as session_user_id,
+    toDate(started_at) as date
 from joined

@@ -12,3 +12,5 @@ models:
         description: The session that its device has open, else one that its person has open, else NULL.
       - name: session_user_id
         description: "{{ doc('session_user_id') }}"
+      - name: date
+        description: The day of the event, in UTC.

@@ -1,4 +1,11 @@
-{{ config(meta={'rebuild_by': 'click_id', 'is_separable': true, 'keeps_inserts': true}) }}
+{{ config(
+    order_by=[landing_time('is_streamed'), bucket('click_id'), 'click_id'],
+    meta={
+        'rebuild_by': 'click_id', 'is_separable': true, 'keeps_inserts': true,
+        'indexed_by': ['click_id'],
+        'counted_by': ['landed_at', 'notEmpty(ods_parse_errors)'],
+    },
+) }}
 
 with
 

@@ -7,7 +7,7 @@ models:
           description: Too many unpublished clicks have no device line.
           arguments:
             check_name: missing_device
-            stream: geo
+            stream: [geo, device]
             failing: has(ods_parse_errors, 'device_not_found')
             row_key: toString(click_id)
             shown: [click_id, landed_at]

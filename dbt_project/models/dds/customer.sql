@@ -10,7 +10,7 @@ statements as (
         toUInt8(1) as is_loaded,
         ({{ row_version() }}, toUInt64(0)) as place,
         traits
-    from {{ scoped(ref('table_row'), person_of('customer_id')) }}
+    from {{ scoped(ref('table_row'), customer_key()) }}
     where kind = 'customers' and {{ is_id('customer_id') }}
     union all
     select

@@ -1,6 +1,10 @@
 {{ config(
-    order_by='ifNull(click_id, event_id)',
-    meta={'rebuild_by': 'event_id', 'is_separable': true, 'keeps_inserts': true},
+    order_by=['toDate(event_ts)', bucket('ifNull(click_id, event_id)'), 'ifNull(click_id, event_id)'],
+    meta={
+        'rebuild_by': 'event_id', 'is_separable': true, 'keeps_inserts': true,
+        'indexed_by': ['event_id', 'ifNull(click_id, event_id)', 'browser_user_agent'],
+        'counted_by': ['landed_at', reporting_date('event_ts'), 'notEmpty(ods_parse_errors)'],
+    },
 ) }}
 
 with
@@ -12,12 +16,14 @@ held_back as (
 ),
 
 browser as (
-    select * from {{ scoped(ref('browser_event'), 'event_id') }}
+    select * from (
+        {{ one_line_per_event(scoped(ref('browser_line'), 'event_id'), scoped(ref('browser_repeat'), 'event_id')) }}
+    )
     where event_id not in (select held_back.event_id from held_back)
 ),
 
 location as (
-    select * from {{ scoped(ref('location_event'), 'event_id') }}
+    {{ one_line_per_event(scoped(ref('location_line'), 'event_id'), scoped(ref('location_repeat'), 'event_id')) }}
 )
 
 select

@@ -69,13 +69,15 @@ models:
               name: orphan_events
               description: Events point to a click that has neither a device nor a geo line.
               arguments:
-                to: ref('click')
+                to: "{{ machinery.changed_only(ref('click'), 'click_id') }}"
                 field: click_id
               config:
                 severity: "{{ 'error' if 'orphan_events' in var('gates') else 'warn' }}"
                 error_if: "> {{ var('max_orphan_events') }}"
                 store_failures: true
-                meta: { row_key: "concat(toString(event_id), '/', toString(click_id))" }
+                meta:
+                  row_key: concat(toString(event_id), '/', toString(click_id))
+                  checks_changes_only: true
                 tags: [integrity]
       - name: browser_name
         description: "{{ doc('browser_name') }}"

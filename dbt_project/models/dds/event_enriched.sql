@@ -1,6 +1,9 @@
 {{ config(
-    order_by='ifNull(user_id, event_id)',
-    meta={'rebuild_by': 'ifNull(click_id, event_id)', 'is_separable': true},
+    order_by=['toDate(event_ts)', bucket('ifNull(user_id, event_id)'), 'ifNull(user_id, event_id)'],
+    meta={
+        'rebuild_by': 'ifNull(click_id, event_id)', 'is_separable': true,
+        'indexed_by': ['ifNull(click_id, event_id)', 'ifNull(user_id, event_id)', order_key()],
+    },
 ) }}
 
 with

@@ -10,10 +10,15 @@ accepted as (
     where check_name = 'orphan_events'
 ),
 
+events as (
+    {{ one_line_per_event(
+        rows_with(ref('browser_line'), 'event_id', 'select event_id as key from accepted'),
+        rows_with(ref('browser_repeat'), 'event_id', 'select event_id as key from accepted'),
+    ) }}
+),
+
 arrived as (
-    select click_id
-    from {{ ref('click') }}
-    where click_id in (select accepted.click_id from accepted)
+    select click_id from {{ rows_with(ref('click'), 'click_id', 'select click_id as key from accepted') }}
 )
 
 select
@@ -24,8 +29,7 @@ select
     origin,
     origin_position,
     first_landed_at as landed_at
-from {{ ref('browser_event') }}
+from events
 where
-    event_id in (select accepted.event_id from accepted)
-    and (event_id, click_id) in (select (accepted.event_id, accepted.click_id) from accepted)
+    (event_id, click_id) in (select (accepted.event_id, accepted.click_id) from accepted)
     and click_id not in (select arrived.click_id from arrived)

@@ -1,4 +1,4 @@
-{{ config(meta={'rebuild_by': 'row_key'}) }}
+{{ config(meta={'rebuild_by': 'row_key', 'is_separable': true}) }}
 
 select
     row_key,

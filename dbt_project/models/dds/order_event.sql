@@ -10,7 +10,7 @@ events as (
         {{ normal_path('path_as_sent') }} as page_url_path,
         {{ matched_patterns() }} as matched_patterns,
         {{ is_refund('event_type') }} as is_refund
-    from {{ scoped(ref('event_enriched'), 'order_id') }}
+    from {{ scoped(ref('event_enriched'), order_key()) }}
     where order_id != '' and not is_bot and not is_excluded
 )
 
@@ -44,5 +44,5 @@ select
     currency::String as currency,
     refund_id,
     {{ products_in('products') }} as products
-from {{ scoped(ref('table_row'), 'order_id') }}
+from {{ scoped(ref('table_row'), order_key()) }}
 where kind = 'erased_orders'

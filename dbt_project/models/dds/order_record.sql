@@ -1,4 +1,10 @@
-{{ config(meta={'rebuild_by': 'order_id', 'is_separable': true}) }}
+{{ config(
+    order_by=['date', bucket('order_id')],
+    meta={
+        'rebuild_by': 'order_id', 'is_separable': true,
+        'indexed_by': ['order_id', 'ifNull(user_id, event_id)'],
+    },
+) }}
 
 with
 
@@ -7,7 +13,7 @@ events as (
 ),
 
 books as (
-    select * from {{ scoped(ref('table_row'), 'order_id') }}
+    select * from {{ scoped(ref('table_row'), order_key()) }}
     where kind = 'orders'
 ),
 
@@ -46,7 +52,7 @@ orders as (
 ),
 
 rates as (
-    {{ rates_for_orders() }}
+    {{ rates_by_date() }}
 ),
 
 rated as (

@@ -10,7 +10,7 @@ books as (
     select
         *,
         ifNull(refunded_amount, 0) > 0 or lower(status) = 'refunded' as has_refund
-    from {{ scoped(ref('table_row'), 'order_id') }}
+    from {{ scoped(ref('table_row'), order_key()) }}
     where kind = 'orders'
 ),
 
@@ -69,7 +69,7 @@ sized as (
 ),
 
 rates as (
-    {{ rates_for_orders() }}
+    {{ rates_by_date() }}
 )
 
 select

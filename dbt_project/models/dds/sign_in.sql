@@ -1,4 +1,10 @@
-{{ config(meta={'rebuild_by': 'click_id', 'is_separable': true}) }}
+{{ config(
+    order_by=['toDate(signed_in_at)', bucket('user_id')],
+    meta={
+        'rebuild_by': 'click_id', 'is_separable': true,
+        'indexed_by': ['click_id', 'user_id', 'person_id'],
+    },
+) }}
 
 with
 

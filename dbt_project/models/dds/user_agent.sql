@@ -3,8 +3,9 @@
 with
 
 agents as (
-    select
-        *,
+    select distinct
+        agent_key,
+        browser_user_agent,
         -- No real one is longer, and each rule reads all of it.
         leftUTF8(browser_user_agent, 1000) as agent
     from {{ scoped(ref('agent_seen'), 'agent_key') }}

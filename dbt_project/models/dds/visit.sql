@@ -1,4 +1,10 @@
-{{ config(meta={'rebuild_by': 'user_id', 'is_separable': true}) }}
+{{ config(
+    order_by=['toDate(started_at)', bucket('user_id'), 'user_id'],
+    meta={
+        'rebuild_by': 'user_id', 'is_separable': true,
+        'indexed_by': ['user_id', 'person_id'],
+    },
+) }}
 
 with
 

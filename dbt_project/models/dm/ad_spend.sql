@@ -40,11 +40,7 @@ channels as (
 ),
 
 rates as (
-    select
-        currency,
-        date,
-        rate
-    from {{ looked_up(ref('exchange_rate'), 'currency', ref('table_row')) }}
+    {{ rates_by_date() }}
 ),
 
 rated as (

@@ -1,4 +1,4 @@
-{{ config(meta={'rebuild_by': 'date'}) }}
+{{ config(meta={'rebuild_by': 'date', 'is_separable': true}) }}
 
 with
 

@@ -1,4 +1,10 @@
-{{ config(order_by='date', meta={'rebuild_by': 'person_id', 'is_separable': true}) }}
+{{ config(
+    order_by=['date', bucket('person_id')],
+    meta={
+        'rebuild_by': 'person_id', 'is_separable': true,
+        'indexed_by': ['person_id'],
+    },
+) }}
 
 with
 

@@ -1,11 +1,17 @@
-{{ config(meta={'rebuild_by': 'date', 'is_separable': true}) }}
+{{ config(
+    order_by=['date', bucket(outcome_key())],
+    meta={
+        'rebuild_by': outcome_key(), 'is_separable': true,
+        'indexed_by': [outcome_key()],
+    },
+) }}
 
 {% set outcome = 'date, order_id, conversion_session_id, revenue' %}
 
 with
 
 sessions as (
-    select * from {{ scoped(ref('journeys'), 'date') }}
+    select * from {{ scoped(ref('journeys'), outcome_key(), without=['person_id']) }}
 ),
 
 later as (
@@ -24,7 +30,7 @@ channels as (
 ),
 
 unattributed as (
-    select * from {{ scoped(ref('orders'), 'date') }}
+    select * from {{ scoped(ref('orders'), 'order_id') }}
     where order_id not in (select sessions.order_id from sessions)
 ),
 

@@ -1,9 +1,9 @@
-{{ config(meta={'rebuild_by': 'date'}) }}
+{{ config(meta={'rebuild_by': 'date', 'is_separable': true}) }}
 
 with
 
 sessions as (
-    select * from {{ scoped(ref('sessions'), 'date') }}
+    select * from {{ scoped(ref('sessions'), 'date', without=['person_id']) }}
 )
 
 select

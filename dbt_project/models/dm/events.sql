@@ -1,8 +1,15 @@
 -- depends_on: {{ ref('release') }}
 {{ config(
     partition_by='toYYYYMM(event_date)',
-    order_by=['user_id', 'event_ts'],
-    meta={'rebuild_by': 'ifNull(user_id, event_id)', 'is_separable': true},
+    order_by=['event_date', bucket('ifNull(session_user_id, event_id)'), 'session_user_id', 'event_ts'],
+    meta={
+        'rebuild_by': 'ifNull(user_id, event_id)', 'is_separable': true,
+        'indexed_by': ['ifNull(user_id, event_id)', 'ifNull(session_user_id, event_id)', order_key()],
+        'counted_by': [
+            'event_date', 'is_bot', 'person_id is not null', 'matched_patterns',
+            is_counted_event(), is_goal_of_no_crawler(),
+        ],
+    },
 ) }}
 
 with
@@ -44,7 +51,7 @@ orders as (
     select
         event_id,
         revenue as order_revenue
-    from {{ scoped(ref('order_record'), 'ifNull(user_id, assumeNotNull(event_id))') }}
+    from {{ scoped(ref('order_record'), 'ifNull(user_id, event_id)') }}
     where event_id is not null
 ),
 

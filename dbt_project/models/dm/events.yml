@@ -8,7 +8,7 @@ models:
           name: bot_share
           description: The share of events that are bots' has moved.
           arguments:
-            instant: event_ts
+            instant: event_date
             flagged: is_bot
             label: Events of bots
           config:

@@ -3,7 +3,7 @@
 with
 
 sessions as (
-    select * from {{ scoped(ref('sessions'), 'date') }}
+    select * from {{ scoped(ref('sessions'), 'date', without=['person_id']) }}
 ),
 
 progress as (

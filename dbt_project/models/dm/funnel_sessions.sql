@@ -1,14 +1,20 @@
-{{ config(order_by='date', meta={'rebuild_by': 'user_id', 'is_separable': true}) }}
+{{ config(
+    order_by=['date', bucket('user_id')],
+    meta={
+        'rebuild_by': 'user_id', 'is_separable': true,
+        'indexed_by': ['user_id'],
+    },
+) }}
 
 with
 
 events as (
-    select * from {{ scoped(ref('events'), 'session_user_id') }}
+    select * from {{ scoped(ref('events'), 'ifNull(session_user_id, event_id)', without=['person_id']) }}
     where session_id is not null
 ),
 
 sessions as (
-    select * from {{ scoped(ref('sessions'), 'user_id') }}
+    select * from {{ scoped(ref('sessions'), 'user_id', without=['person_id']) }}
 ),
 
 steps as (

@@ -1,4 +1,10 @@
-{{ config(order_by='date', meta={'rebuild_by': 'user_id', 'is_separable': true}) }}
+{{ config(
+    order_by=['date', bucket('user_id')],
+    meta={
+        'rebuild_by': 'user_id', 'is_separable': true,
+        'indexed_by': ['user_id'],
+    },
+) }}
 
 with
 
@@ -13,7 +19,7 @@ met as (
         goals.label as goal,
         max(goals.is_conversion) as is_conversion,
         min(events.event_ts) as met_at
-    from {{ scoped(ref('events'), 'session_user_id') }} as events
+    from {{ scoped(ref('events'), 'ifNull(session_user_id, event_id)') }} as events
     array join events.matched_patterns as matched
     inner join goals on matched = goals.pattern_key
     where

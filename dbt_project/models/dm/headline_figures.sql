@@ -1,9 +1,9 @@
-{{ config(meta={'rebuild_by': 'date'}, post_hook='{{ add_to_published_marts() }}') }}
+{{ config(meta={'rebuild_by': 'date', 'is_separable': true}, post_hook='{{ add_to_published_marts() }}') }}
 
 with
 
 sessions as (
-    select * from {{ scoped(ref('sessions'), 'date') }}
+    select * from {{ scoped(ref('sessions'), 'date', without=['person_id']) }}
 ),
 
 totals as (

@@ -1,4 +1,11 @@
-{{ config(tags=['reads_dds'], meta={'rebuild_by': 'order_id', 'is_separable': true}) }}
+{{ config(
+    tags=['reads_dds'],
+    order_by=['date', bucket('order_id')],
+    meta={
+        'rebuild_by': 'order_id', 'is_separable': true,
+        'indexed_by': ['order_id', 'person_id', 'guest_id'],
+    },
+) }}
 
 with
 
@@ -9,7 +16,7 @@ events as (
         person_id,
         -- No customer has ever signed in on the session's device.
         person_id = ifNull(session_user_id, user_id) as is_guest
-    from {{ scoped(ref('events'), 'order_id') }}
+    from {{ scoped(ref('events'), order_key()) }}
     where order_id != ''
 ),
 
@@ -34,11 +41,11 @@ orders as (
 ),
 
 customers as (
-    {%- for through in ('order_record', 'events') %}
-        select person_id, valid_from, {{ traits_named('traits', var('mart_traits', [])) }} as traits
-        from {{ looked_up(ref('customer'), 'person_id', ref(through)) }}
-        {{ 'union all' if loop.first }}
-    {%- endfor %}
+    select
+        person_id,
+        valid_from,
+        {{ traits_named('traits', var('mart_traits', [])) }} as traits
+    from {{ looked_up(ref('customer'), 'person_id', this) }}
 ),
 
 with_traits as (

@@ -1,4 +1,11 @@
-{{ config(meta={'rebuild_by': 'person_id', 'is_separable': true}) }}
+{{ config(
+    order_by=['toDate(first_seen_at)', bucket('person_id')],
+    meta={
+        'rebuild_by': 'person_id', 'is_separable': true,
+        'indexed_by': ['person_id'],
+        'counted_by': ['sessions', 'devices'],
+    },
+) }}
 
 with
 

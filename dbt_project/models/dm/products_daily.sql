@@ -1,4 +1,4 @@
-{{ config(meta={'rebuild_by': 'date'}) }}
+{{ config(meta={'rebuild_by': 'date', 'is_separable': true}) }}
 
 with
 
@@ -9,7 +9,7 @@ uses as (
         if({{ is_pageview('event_type') }}, 'page', 'event') as kind,
         toDecimal64(0, 4) as quantity,
         toDecimal64(0, 4) as revenue
-    from {{ scoped(ref('events'), 'event_date') }}
+    from {{ scoped(ref('events'), 'event_date', without=['person_id']) }}
     where viewed_product_id is not null and session_id is not null
     union all
     select
@@ -18,7 +18,7 @@ uses as (
         'sale' as kind,
         product.2 as quantity,
         product.3 as revenue
-    from {{ scoped(ref('orders'), 'date') }}
+    from {{ scoped(ref('orders'), 'date', without=['person_id', 'guest_id', 'traits']) }}
     array join products as product
 )
 

@@ -1,4 +1,4 @@
-{{ config(meta={'rebuild_by': 'cohort_week'}) }}
+{{ config(meta={'rebuild_by': 'cohort_week', 'is_separable': true}) }}
 
 with
 

@@ -1,4 +1,4 @@
-{{ config(tags=['reads_dds'], meta={'rebuild_by': 'date'}) }}
+{{ config(tags=['reads_dds'], meta={'rebuild_by': 'date', 'is_separable': true}) }}
 
 with
 
@@ -8,7 +8,7 @@ entries as (
         1 as orders,
         revenue,
         toDecimal64(0, 4) as refunded
-    from {{ scoped(ref('orders'), 'date') }}
+    from {{ scoped(ref('orders'), 'date', without=['person_id', 'guest_id', 'traits']) }}
     union all
     select
         date,

@@ -1,7 +1,14 @@
 {{ config(
     partition_by='toYYYYMM(date)',
-    order_by=['date', 'user_id'],
-    meta={'rebuild_by': 'user_id', 'is_separable': true},
+    order_by=['date', bucket('user_id'), 'user_id'],
+    meta={
+        'rebuild_by': 'user_id', 'is_separable': true,
+        'indexed_by': ['user_id', 'person_id', 'session_id'],
+        'counted_by': [
+            'date', 'events',
+            "channel in ('Direct', 'Unassigned')", "ifNull(lower(device_type), 'unknown') = 'unknown'",
+        ],
+    },
 ) }}
 
 {% set from_landing = [
@@ -18,7 +25,7 @@ events as (
         {{ traffic_source() }} as source,
         {{ traffic_medium() }} as medium,
         {{ traffic_campaign() }} as campaign
-    from {{ scoped(ref('events'), 'session_user_id') }}
+    from {{ scoped(ref('events'), 'ifNull(session_user_id, event_id)') }}
     where session_id is not null
 ),
 

@@ -9,7 +9,7 @@ models:
           name: direct_share
           description: The share of sessions with no known source has moved.
           arguments:
-            instant: started_at
+            instant: date
             flagged: channel in ('Direct', 'Unassigned')
             label: Direct or unassigned sessions
           config:
@@ -20,7 +20,7 @@ models:
           name: unknown_device_share
           description: The share of sessions on an unknown device has moved.
           arguments:
-            instant: started_at
+            instant: date
             flagged: ifNull(lower(device_type), 'unknown') = 'unknown'
             label: Sessions on an unknown device
           config:

@@ -1,9 +1,16 @@
-{{ config(meta={'rebuild_by': 'user_id'}) }}
+{{ config(
+    order_by=['cohort_week', bucket('user_id')],
+    meta={
+        'rebuild_by': 'user_id', 'is_separable': true,
+        'indexed_by': ['user_id'],
+        'counted_by': ['sessions', 'conversions'],
+    },
+) }}
 
 with
 
 sessions as (
-    select * from {{ scoped(ref('sessions'), 'user_id') }}
+    select * from {{ scoped(ref('sessions'), 'user_id', without=['person_id']) }}
 )
 
 select

@@ -10,16 +10,13 @@ models:
           arguments:
             landed: source('stg', 'browser_raw')
             lines: ref('browser_line')
-            accepted: ref('browser_event')
+            accepted: ref('browser_repeat')
             rejected: ref('browser_event_errors')
+            only_repeats: true
           config: { tags: [integrity] }
     columns:
       - name: event_id
         description: "{{ doc('event_id') }}"
-        data_tests:
-          - machinery.incremental_unique:
-              name: unique_browser_event
-              config: { tags: [integrity], meta: { row_key: false } }
       - name: event_ts
         description: "{{ doc('event_ts') }}"
       - name: event_type

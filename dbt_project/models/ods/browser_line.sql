@@ -1,8 +1,4 @@
-{{ config(
-    tags=['reads_stg'],
-    order_by='event_id',
-    meta={'rebuild_by': 'landed_at', 'is_separable': true, 'stream': 'browser'},
-) }}
+{{ config(**line_table('browser', 'event_id', [has_unreadable_revenue()])) }}
 
 {% set clocks = ['device_created_at', 'device_sent_at', 'server_received_at'] %}
 

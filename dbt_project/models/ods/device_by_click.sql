@@ -1,3 +1,10 @@
-{{ config(meta={'rebuild_by': 'click_id', 'is_separable': true}) }}
+{{ config(
+    order_by=[landing_time(), bucket('click_id'), 'click_id'],
+    meta={
+        'rebuild_by': 'click_id', 'is_separable': true,
+        'indexed_by': ['click_id'],
+        'counted_by': ['line_count', 'notEmpty(parse_errors)'],
+    },
+) }}
 
 {{ best_version(ref('device_line'), 'click_id') }}

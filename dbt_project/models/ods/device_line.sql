@@ -1,8 +1,4 @@
-{{ config(
-    tags=['reads_stg'],
-    order_by='click_id',
-    meta={'rebuild_by': 'landed_at', 'is_separable': true, 'stream': 'device'},
-) }}
+{{ config(**line_table('device', 'click_id')) }}
 
 with
 

@@ -1,8 +1,4 @@
-{{ config(
-    tags=['reads_stg'],
-    order_by='click_id',
-    meta={'rebuild_by': 'landed_at', 'is_separable': true, 'stream': 'geo'},
-) }}
+{{ config(**line_table('geo', 'click_id')) }}
 
 with
 

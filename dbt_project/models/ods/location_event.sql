@@ -1,3 +1,3 @@
-{{ config(meta={'rebuild_by': 'event_id', 'is_separable': true}) }}
+{{ config(materialized='view') }}
 
-{{ best_version(ref('location_line'), 'event_id') }}
+{{ one_line_per_event(ref('location_line'), ref('location_repeat')) }}

@@ -10,16 +10,13 @@ models:
           arguments:
             landed: source('stg', 'location_raw')
             lines: ref('location_line')
-            accepted: ref('location_event')
+            accepted: ref('location_repeat')
             rejected: ref('location_event_errors')
+            only_repeats: true
           config: { tags: [integrity] }
     columns:
       - name: event_id
         description: "{{ doc('event_id') }}"
-        data_tests:
-          - machinery.incremental_unique:
-              name: unique_location_event
-              config: { tags: [integrity], meta: { row_key: false } }
       - name: page_url
         description: "{{ doc('page_url') }}"
       - name: page_url_path

@@ -1,8 +1,4 @@
-{{ config(
-    tags=['reads_stg'],
-    order_by='event_id',
-    meta={'rebuild_by': 'landed_at', 'is_separable': true, 'stream': 'location'},
-) }}
+{{ config(**line_table('location', 'event_id')) }}
 
 with
 

@@ -1,8 +1,4 @@
-{{ config(
-    tags=['reads_stg'],
-    order_by='row_key',
-    meta={'rebuild_by': 'landed_at', 'is_separable': true, 'stream': 'table'},
-) }}
+{{ config(**line_table('table', 'row_key')) }}
 
 {% set texts = ['order_id', 'customer_id', 'status', 'source', 'campaign', 'country', 'region'] %}
 {% set times = ['ordered_at', 'updated_at', 'refunded_at', 'date'] %}

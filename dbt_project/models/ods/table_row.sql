@@ -1,4 +1,11 @@
-{{ config(meta={'rebuild_by': 'row_key', 'is_separable': true}) }}
+{{ config(
+    order_by=['kind', bucket('row_key'), 'row_key'],
+    meta={
+        'rebuild_by': 'row_key', 'is_separable': true,
+        'indexed_by': ['row_key', order_key(), customer_key()],
+        'counted_by': ['line_count', 'is_contradicted'],
+    },
+) }}
 
 with
 

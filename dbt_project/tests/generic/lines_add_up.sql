@@ -1,17 +1,21 @@
-{# Landed = accepted + duplicate + rejected. Batches that ODS has yet to read are not lost, but waiting. #}
-{% test lines_add_up(model, landed, lines, accepted, rejected) %}
+{#
+    Landed = accepted + duplicate + rejected. Batches that ODS has yet to read are not lost, but waiting.
+    `accepted` is not `model`: the sum holds for whole tables only, never for one date.
+    With `only_repeats` it has just the keys that came more than once.
+#}
+{% test lines_add_up(model, landed, lines, accepted, rejected, only_repeats=false) %}
     {% set is_expired = 'toDate(landed_at) in (select day from ' ~ machinery.production_database('stg') ~ '.expired_days)' %}
+    {% set taken = row_counts(lines, {'landed_at': 'landed_at'}) %}
     with counts as (
         select
             (
-                select count() from {{ landed }}
-                where landed_at in (select distinct landed_at from {{ lines }}) and not ({{ is_expired }})
-            ) + (select count() from {{ lines }} where {{ is_expired }}) as landed,
-            count() as accepted,
-            sum(line_count) - accepted as duplicate,
+                select sum(row_count) from {{ machinery.landed_batches(landed, lines) }}
+                where landed_at in (select landed_at from {{ taken }}) and not ({{ is_expired }})
+            ) + (select sum(row_count) from {{ taken }} where {{ is_expired }}) as landed,
+            {{ '(select events from (' ~ event_counts(lines, accepted) ~ '))' if only_repeats else 'sum(row_count)' }} as accepted,
+            sum((line_count - 1) * row_count) as duplicate,
             (select count() from {{ rejected }}) as rejected
-        {# Not `model`: the sum holds for whole tables only, never for one date. #}
-        from {{ accepted }}
+        from {{ row_counts(accepted, {'line_count': 'line_count'}) }}
     )
 
     select * from counts

@@ -9,7 +9,7 @@
     model, check_name, stream, failing, row_key, shown, max_share, min_rows, waits_for_streams=false,
     parts=[], dated_by=none
 ) %}
-    {{ config(fail_calc='countIf(is_failing)') }}
+    {{ config(fail_calc='countIf(is_failing)', meta={'judges_unpublished': true}) }}
     {% set part_of_row = {
         'event_day': reporting_date('nullIf(event_ts, toDateTime64(0, 6))'),
         'landing_day': "'what landed on ' || toString(" ~ reporting_date('landed_at') ~ ')',
@@ -24,7 +24,7 @@
             {{ failing }} and not {{ is_accepted(row_key, check_name) }} as fails
         from {{ model }}
         where
-            {{ machinery.is_unpublished('landed_at', stream, until_settled=waits_for_streams) }}
+            {{ machinery.is_unpublished(model, stream, until_settled=waits_for_streams) }}
             {% if waits_for_streams %}and not {{ is_in_grace_period('is_streamed', 'landed_at') }}{% endif %}
     ),
 
@@ -43,7 +43,8 @@
         from judged
         {% if dated_by %}
             left any join (
-                select click_id as dated_click, min(event_ts) as event_ts from {{ dated_by }}
+                select click_id as dated_click, min(event_ts) as event_ts
+                from {{ rows_with(dated_by, 'click_id', 'select click_id as key from judged where may_be_broken') }}
                 where may_be_broken
                 group by click_id
             ) as dates on judged.click_id = dates.dated_click

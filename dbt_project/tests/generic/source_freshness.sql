@@ -9,6 +9,5 @@
         maxOrNull(landed_at) as last_landed_at,
         dateDiff('second', last_landed_at, checked_until) / 60 as value,
         toBool(ifNull(value > {{ var('max_source_age_minutes') }}, false)) as is_failing
-    from {{ model }}
-    where landed_at <= checked_until
+    from (select landed_at from {{ model }} where landed_at <= checked_until order by landed_at desc limit 1)
 {% endtest %}

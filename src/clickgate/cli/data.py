@@ -30,9 +30,13 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+Verbose = Annotated[
+    bool, typer.Option("--verbose", help="Show dbt's log in place of the progress.")
+]
+
 
 @app.command()
-def demo() -> None:
+def demo(verbose: Verbose = False) -> None:
     """Generate sample traffic, load it, build, and print the headline figures."""
     from clickgate.generate import create_world
 
@@ -42,7 +46,7 @@ def demo() -> None:
     folder = settings.home() / sample.SAMPLE_FOLDER
     create_world(folder, sample.SAMPLE_EVENTS, sample.SAMPLE_DAYS, sample.SAMPLE_SEED)
     _land(client, lambda: sample.load_sample(client, folder))
-    build_warehouse(server, client)
+    build_warehouse(server, client, verbose=verbose)
     for name, figure in sample.headline_figures(client).items():
         results.print(f"{name:<12}{figure:>8,}")
     say(sample.NEXT_STEPS.format(dm=settings.database("dm")))
@@ -143,8 +147,9 @@ def build(
     target: Annotated[
         str | None, typer.Option(help="dev builds from production's STG into databases of its own.")
     ] = None,
+    verbose: Verbose = False,
 ) -> None:
-    """Run `dbt build`. If a gate is red, say which, on what rows, and the way out."""
+    """Run `dbt build` on what has changed, and sum it up. A red gate comes with its rows and the way out."""
     parsed = _parse_variables(variables)
     if target and not settings.is_dev(target):
         raise Refused(
@@ -153,9 +158,9 @@ def build(
     server = engine.server()
     client = warehouse.connect(server)
     if settings.is_dev(target := target or settings.target()):
-        build_dev(server, client, target, full_refresh, parsed)
+        build_dev(server, client, target, full_refresh, parsed, verbose)
     else:
-        build_warehouse(server, client, full_refresh, parsed, publish=not no_publish)
+        build_warehouse(server, client, full_refresh, parsed, not no_publish, verbose)
 
 
 def _parse_variables(text: str) -> dict[str, Any]:

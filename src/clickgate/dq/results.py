@@ -96,7 +96,7 @@ def failure_columns(client: Client, check: CheckResult) -> list[str]:
     return list(client.query(f"describe table {check.failures_table}").result_columns[0])
 
 
-def warning(client: Client, check: CheckResult) -> str:
+def warning(client: Client, check: CheckResult, most: int = MESSAGES) -> str:
     """A check whose rows have a `message` column speaks for itself."""
     columns = failure_columns(client, check)
     lines = [
@@ -106,7 +106,7 @@ def warning(client: Client, check: CheckResult) -> str:
         failing = "where is_failing" * ("is_failing" in columns)
         messages = client.query(
             f"select toValidUTF8(toString(message)) from {check.failures_table} {failing} "
-            f"order by 1 limit {MESSAGES}"
+            f"order by 1 limit {most}"
         )
         lines += [f"  {message}" for (message,) in messages.result_rows]
     return printable("\n".join(lines))

@@ -1,24 +1,28 @@
 """`dbt build`, and what its outcome means for the user."""
 
 import os
+from collections.abc import Sequence
 from typing import Any
 
 from clickhouse_connect.driver import Client
 
 from clickgate import project
+from clickgate.common import settings
 from clickgate.common.errors import ClickgateError, GateRed, Refused
 from clickgate.common.settings import Server, database
 from clickgate.common.terminal import results, say
-from clickgate.dq.results import explain, latest_results, warning
+from clickgate.dq.results import MESSAGES, explain, latest_results, warning
 from clickgate.kafka.consumers import follow_recreated_topics
 from clickgate.mapping.store import warn_if_outdated
-from clickgate.pipeline import releases
+from clickgate.pipeline import releases, selection, summary
 from clickgate.project.dbt_runner import NodeResult, own_target, run_dbt, without_macro_stack
+from clickgate.project.progress import DbtProgress
 from clickgate.tables import lists
 
 SEED_GATE = "unknown_source_categories"
 # Unit tests check the SQL, not the data.
 _BUILD = ["build", "--exclude-resource-type", "unit_test"]
+_MESSAGES_SHOWN = 3
 _YES = ("", "true", "yes", "1")
 _KEPT = " The marts keep the last data that passed."
 _UNRELATED = " The marts do not depend on that, and are up to date."
@@ -30,6 +34,7 @@ def build(
     full_refresh: bool = False,
     variables: dict[str, Any] | None = None,
     publish: bool = True,
+    verbose: bool = False,
 ) -> None:
     say(f"Project: {project.root()}" + " (the sample shop's)" * project.is_shipped())
     if not publish:
@@ -45,10 +50,37 @@ def build(
             "clickgate dbt run --full-refresh --select +event --exclude tag:reads_stg && clickgate build"
         )
     warn_if_outdated(client)
-    before = releases.confirmations(client)
-    nodes = run_dbt(server, _BUILD + ["--full-refresh"] * full_refresh, variables)
-    is_published = project.has_drafts() and releases.confirmations(client) > before
-    _report(client, nodes, _UNRELATED if is_published else _KEPT)
+    before, last_release = releases.confirmations(client), releases.newest_id(client)
+    inputs = selection.read_inputs(client, variables)
+    will_publish = os.environ.get("CLICKGATE_PUBLISH", "").lower() in _YES
+    last = selection.last_build() if will_publish and not full_refresh else None
+
+    def run(*options: str) -> tuple[list[NodeResult], list[str], bool]:
+        nodes, printed = _run(server, [*_BUILD, *options], variables, verbose)
+        return nodes, printed, project.has_drafts() and releases.confirmations(client) > before
+
+    nodes, standing = [], []
+    if last and (selectors := selection.needed(last, inputs)):
+        nodes, printed, is_published = run("--select", *selectors)
+        standing = sorted(set(last.standing) - {node.name for node in nodes})
+    came_in = nodes
+    # If a table was changed by hand, or another run came between, too much was left out.
+    if (
+        not (last and nodes)
+        or selection.runs_since(client, last) > 1
+        or not (is_published or _has_failed(nodes))
+    ):
+        nodes, printed, is_published = run(*["--full-refresh"] * full_refresh)
+        came_in, standing = came_in + nodes, []
+    if is_published and not _has_failed(nodes):
+        selection.note_build(inputs, nodes, standing)
+
+    told = [summary.new_lines(came_in)] * project.has_drafts() + printed
+    if (release := releases.newest_id(client)) > last_release > 0:
+        told += summary.changed_days(client, release)
+    for line in told:
+        say(line)
+    _report(client, nodes, _UNRELATED if is_published else _KEPT, standing, verbose)
     if is_published or not project.has_drafts():
         say("Green: the marts are up to date.", "green")
     elif releases.is_held(client):
@@ -57,19 +89,45 @@ def build(
             "`clickgate diff`, then `clickgate publish`.",
             "yellow",
         )
-    elif os.environ.get("CLICKGATE_PUBLISH", "").lower() not in _YES:
+    elif not will_publish:
         say("Green, and not published. See `clickgate diff`, then `clickgate publish`.", "green")
     else:
         raise ClickgateError("Nothing is published, for the reason above. Build again.")
 
 
+def _run(
+    server: Server, arguments: list[str], variables: dict[str, Any] | None, verbose: bool
+) -> tuple[list[NodeResult], list[str]]:
+    """The results, and what macros printed if that is not on the screen yet."""
+    progress = None if verbose else DbtProgress()
+    return run_dbt(server, arguments, variables, progress), progress.printed if progress else []
+
+
+def _has_failed(nodes: list[NodeResult]) -> bool:
+    return any(node.status in ("error", "fail") for node in nodes)
+
+
 def build_dev(
-    server: Server, client: Client, target: str, full_refresh: bool, variables: dict[str, Any]
+    server: Server,
+    client: Client,
+    target: str,
+    full_refresh: bool,
+    variables: dict[str, Any],
+    verbose: bool = False,
 ) -> None:
     project.require_drafts(f"--target {target}")
     lists.store(client)
-    arguments = [*_BUILD, "--target", target, *own_target("dev")]
-    _raise_failures(run_dbt(server, arguments + ["--full-refresh"] * full_refresh, variables), "")
+    arguments = [
+        *_BUILD,
+        "--target",
+        target,
+        *own_target("dev"),
+        *["--full-refresh"] * full_refresh,
+    ]
+    nodes, _ = _run(server, arguments, variables, verbose)
+    if warned := sorted(node.name for node in nodes if node.status == "warn"):
+        say(f"Warning: {', '.join(warned)}. The rows are in {database('dq')}_{target}.", "yellow")
+    _raise_failures(nodes, "")
     say(f"Green: the marts are in {database('dm')}_{target}.", "green")
 
 
@@ -86,16 +144,22 @@ def prepare(server: Server, client: Client, selection: list[str]) -> None:
 
 
 def run_models(server: Server, client: Client, options: list[str]) -> None:
-    _report(client, run_dbt(server, ["run", *options]), _KEPT)
+    _report(client, run_dbt(server, ["run", "--quiet", *options]), _KEPT)
 
 
-def _report(client: Client, nodes: list[NodeResult], of_marts: str) -> None:
-    statuses = {node.name: node.status for node in nodes}
+def _report(
+    client: Client,
+    nodes: list[NodeResult],
+    of_marts: str,
+    standing: Sequence[str] = (),
+    verbose: bool = False,
+) -> None:
+    statuses = dict.fromkeys(standing, "warn") | {node.name: node.status for node in nodes}
     for check in latest_results(client):
         if statuses.get(check.name) == "fail":
             results.print(explain(client, check), soft_wrap=True)
         elif statuses.get(check.name) == "warn":
-            say(warning(client, check), "yellow")
+            say(warning(client, check, MESSAGES if verbose else _MESSAGES_SHOWN), "yellow")
     _raise_failures(nodes, of_marts)
 
 
@@ -107,6 +171,8 @@ def _raise_failures(nodes: list[NodeResult], of_marts: str) -> None:
             node.kind == "seed" and "Database Error" not in node.message for node in errors
         )
         causes = "\n".join(f"{node.name}: {without_macro_stack(node.message)}" for node in errors)
+        if not is_input:
+            causes += f"\ndbt's log: {settings.home() / 'dbt/logs/dbt.log'}"
         raise (Refused if is_input else ClickgateError)(f"The build failed.{of_marts}\n{causes}")
     if SEED_GATE in red:
         raise Refused(f"A seed has a mistake.{of_marts}")

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +16,7 @@ from clickgate import project
 from clickgate.common import settings
 from clickgate.common.errors import ClickgateError
 from clickgate.common.settings import Server
+from clickgate.project.progress import DbtProgress
 from clickgate.project.seeds import check_seed_files
 
 
@@ -26,15 +27,23 @@ class NodeResult:
     status: str
     message: str
     compiled_code: str
+    meta: dict[str, Any]
+    rows_gained: int
+    invocation_id: str
 
 
 def run_dbt(
-    server: Server, arguments: Sequence[str], variables: dict[str, Any] | None = None
+    server: Server,
+    arguments: Sequence[str],
+    variables: dict[str, Any] | None = None,
+    progress: DbtProgress | None = None,
 ) -> list[NodeResult]:
     """Raises if dbt could not run at all. Failures of single nodes are in the results."""
+    if progress:
+        arguments = [*arguments, "--log-level", "none"]
     if variables:
         arguments = [*arguments, "--vars", json.dumps(variables)]
-    return [_node_result(result) for result in _invoke(server, arguments)]
+    return [_node_result(result) for result in _invoke(server, arguments, progress)]
 
 
 def run_macro(server: Server, name: str, **arguments: Any) -> None:
@@ -55,15 +64,17 @@ def without_macro_stack(message: str) -> str:
     )
 
 
-def _invoke(server: Server, arguments: Sequence[str]) -> list[Any]:
+def _invoke(
+    server: Server, arguments: Sequence[str], progress: DbtProgress | None = None
+) -> list[Any]:
     os.environ.update(project.dbt_environment(server))
     check_seed_files(project.root())
     # Importing dbt and loading its manifest make many objects and no garbage.
     gc.set_threshold(200_000, 20, 20)
-    with redirect_stdout(sys.stderr):
+    with progress or nullcontext(), redirect_stdout(sys.stderr):
         from dbt.cli.main import dbtRunner
 
-        outcome = dbtRunner().invoke(list(arguments))
+        outcome = dbtRunner(callbacks=[progress] if progress else []).invoke(list(arguments))
     if outcome.exception:
         # dbt keeps only the text of the driver's error.
         if re.search("executing HTTP request|HTTPS?ConnectionPool", str(outcome.exception)):
@@ -73,8 +84,16 @@ def _invoke(server: Server, arguments: Sequence[str]) -> list[Any]:
 
 
 def _node_result(result: Any) -> NodeResult:
+    from dbt_common.invocation import get_invocation_id
+
     node = result.node
-    compiled_code = getattr(node, "compiled_code", None) or ""
     return NodeResult(
-        node.name, str(node.resource_type), str(result.status), result.message or "", compiled_code
+        node.name,
+        str(node.resource_type),
+        str(result.status),
+        result.message or "",
+        getattr(node, "compiled_code", None) or "",
+        node.config.meta,
+        int(result.adapter_response.get("rows_affected") or 0),
+        get_invocation_id(),
     )

@@ -61,12 +61,12 @@
 
 {# Replicated tables copy their data and alterations. Only making and dropping them needs this. #}
 {% macro on_cluster() %}{{ ' on cluster ' ~ adapter.get_clickhouse_cluster_name() if adapter.get_clickhouse_cluster_name() }}{% endmacro %}
-{% macro merge_tree() %}{{ 'Replicated' if machinery.on_cluster() }}MergeTree{% endmacro %}
+{% macro merge_tree(kind='') %}{{ 'Replicated' if machinery.on_cluster() }}{{ kind }}MergeTree{% endmacro %}
 
 {# In one statement, every replica would insert the rows. #}
-{% macro store_query(relation, query) %}
+{% macro store_query(relation, query, partition_by='') %}
     {% do machinery.run_statement(
-        'create or replace table ' ~ relation ~ machinery.on_cluster() ~ ' engine = ' ~ machinery.merge_tree() ~ ' order by tuple()'
+        'create or replace table ' ~ relation ~ machinery.on_cluster() ~ ' engine = ' ~ machinery.merge_tree() ~ ' ' ~ partition_by ~ ' order by tuple()'
         ~ (' empty' if machinery.on_cluster() else '') ~ ' as ' ~ query
     ) %}
     {% do machinery.run_statement('insert into ' ~ relation ~ ' ' ~ query) if machinery.on_cluster() %}

@@ -6,6 +6,9 @@
 
 {# dbt calls this for the `model` of each generic test. #}
 {% macro clickhouse__get_where_subquery(relation) %}
+    {% if machinery.option('checks_changes_only') and not (machinery.is_partial_check() or config.get('where')) %}
+        {{ return(machinery.changed_only(relation, model.column_name)) }}
+    {% endif %}
     {% if not machinery.is_partial_check() %}{{ return(dbt.default__get_where_subquery(relation)) }}{% endif %}
     {% set conditions, columns = [config.get('where') or 'true'], machinery.columns_of(relation) %}
     {% set dated_by = ['event_ts', 'started_at', 'landed_at'] | select('in', columns) | first %}
@@ -17,11 +20,15 @@
     {{ return('(select * from ' ~ relation ~ ' where (' ~ conditions | join(') and (') ~ '))') }}
 {% endmacro %}
 
-{# With `until_settled`, a streamed batch stays under judgement until its grace period is over. #}
-{% macro is_unpublished(landed_at, stream, until_settled=false) -%}
-    {%- if machinery.is_partial_check() %}true{% else %}{{ landed_at }} not in (
-        select landed_at from {{ machinery.production_database('dq') }}.published_batches
-        where stream = '{{ stream }}' {{ 'and is_settled' if until_settled }}
+{# The condition that a row of `relation` came in a batch that no release of `streams` has. With
+   `until_settled`, a streamed batch stays under judgement until its grace period is over. #}
+{% macro is_unpublished(relation, streams, until_settled=false) -%}
+    {%- if machinery.is_partial_check() %}true{% else %}landed_at in (
+        select landed_at from {{ machinery.row_counts(relation, {'landed_at': 'landed_at'}) }}
+        where landed_at not in (
+            select landed_at from {{ machinery.production_database('dq') }}.published_batches
+            where stream in ({{ machinery.sql_literals([streams] if streams is string else streams) }}) {{ 'and is_settled' if until_settled }}
+        )
     ){% endif -%}
 {%- endmacro %}
 
@@ -31,22 +38,25 @@
 
 {# dbt's `unique` and `relationships`, on the keys that changed since they last passed. #}
 {% test incremental_unique(model, column_name) %}
-    {{ machinery.on_changed_keys(dbt.default__test_unique(model if model is string else machinery.scoped(model, column_name), column_name)) }}
+    {{ dbt.default__test_unique(machinery.changed_only(model, column_name), column_name) }}
 {% endtest %}
 
 {% test incremental_relationships(model, column_name, to, field) %}
-    {{ machinery.on_changed_keys(
-        'select ' ~ column_name ~ ' as from_field from ' ~ (model if model is string else machinery.scoped(model, column_name))
-        ~ ' where from_field is not null and from_field not in (select ' ~ field ~ ' from ' ~ (to if model is string else machinery.scoped(to, field)) ~ ')'
-    ) }}
+    {% set sides = {} if model is string or model == to else {model: column_name, to: field} %}
+    select {{ column_name }} as from_field from {{ machinery.changed_only(model, column_name, sides) }}
+    where from_field is not null and from_field not in (select {{ field }} from {{ machinery.changed_only(to, field, sides) }})
 {% endtest %}
 
-{% macro on_changed_keys(query) %}
+{# The rows of `relation` whose `by` has changed, in any table of this test, since the test last passed.
+   `sides` gives the column for each of its tables, if they do not all call it `by`. #}
+{% macro changed_only(relation, by, sides=none) %}
     {% set last = graph.get('last_results', {}).get(model.unique_id, {}) if execute else {} %}
-    {% if last.status != 'pass' or model.config.warn_if != '!= 0' or not machinery.find_scopes(query) %}{{ return(query) }}{% endif %}
+    {% if last.status != 'pass' or model.config.warn_if != '!= 0' or relation is string or sides == {} or config.get('where')
+        or machinery.is_partial_check() or last.inputs.rule != machinery.inputs_of(model, {}).rule %}{{ return(relation) }}{% endif %}
     {% set read = machinery.read_nodes(model) %}
-    {% set parents = machinery.inspect_tables(read.values()) %}
+    {% set parents = machinery.known_tables(read.values()) %}
+    {% set query %}{% for name, column in (sides or {}.fromkeys(read, by)).items() %}{{ machinery.scoped(name, column) }}{% endfor %}{% endset %}
     {% set changes = machinery.find_changes(query, parents, last.inputs) %}
-    {% if changes.reason or read | reject('in', parents) | first or read | reject('in', query) | first %}{{ return(query) }}{% endif %}
-    {{ return(machinery.apply_scopes(query, ['in (' ~ changes.key_queries | join(' union all ') ~ ')' if changes.key_queries else 'is null and false'])) }}
+    {% if changes.reason or read | reject('in', parents) | first or read | reject('in', query) | first %}{{ return(relation) }}{% endif %}
+    {{ return(machinery.rows_with(relation, by, changes.key_queries | join(' union all ')) if changes.key_queries else '(select * from ' ~ relation ~ ' where false)') }}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{# Each table has a change log: the rows that a version took out and put in, in a partition per
+{# Each table has a change log: the rows that a version took out (`_sign` -1) and put in, in a partition per
    version. Old rows matter too, because a corrected row also changes the day or user that it left. #}
 
 {% macro change_log(node) %}{{ return(machinery.table_in(machinery.layer_database('meta'), 'changes_' ~ node.name)) }}{% endmacro %}
@@ -17,37 +17,43 @@
         {% endif %}
         {% set versions = history[history.index(read_versions[name]) + 1:] | map('truncate', 36, true, '', 0) %}
         {% set changed_rows = machinery.change_log(parent.node) ~ ' where _version in (' ~ machinery.sql_literals(versions) ~ ')' %}
-        {% for by, relation in machinery.find_scopes(query) %}
-            {% do key_queries.append('select ' ~ by ~ ' as key from ' ~ changed_rows) if relation == name %}
-            {% for on in modules.re.findall('/\*lookup (\S+) through ' ~ relation ~ ' of ' ~ name, query) %}
-                {% do key_queries.append('select ' ~ by ~ ' as key from ' ~ relation ~ ' where ' ~ on ~ ' in (select ' ~ on ~ ' from ' ~ changed_rows ~ ')') %}
-            {% endfor %}
-        {% endfor %}
+        {% do key_queries.extend(machinery.changed_keys(query, name, changed_rows)) %}
         {% if changed_rows not in key_queries | join %}{{ return({'reason': parent.node.name ~ ' has changed'}) }}{% endif %}
     {% endfor %}
     {{ return({'key_queries': key_queries}) }}
 {% endmacro %}
 
-{# A source has no log. A model on one keeps a row for each of its rows, so the batches to read
-   are those whose counts differ. Unlike a watermark, that finds an insert that commits late. #}
-{% macro unread_batches(scope, target, key) %}
-    select landed.key as key
-    from (select {{ scope[0] }} as key, count() as n from {{ scope[1] }} group by key) as landed
-    left join (select {{ key }} as key, count() as n from {{ target }} group by key) as taken on landed.key = taken.key
-    where landed.n != ifNull(taken.n, 0)
+{# Queries for the keys of `query` that the changed rows of its parent `name` bear on. #}
+{% macro changed_keys(query, name, changed_rows) %}
+    {% set found, keys_of = [], [(this | string, machinery.option('rebuild_by'))] %}
+    {% for without, by, relation in machinery.find_scopes(query) %}
+        {% do keys_of.append((relation, by)) %}
+        {% set cancels_out = ' group by key, sipHash128(toString(tuple(* except (_sign, _version, ' ~ without ~ ')))) having sum(_sign) != 0' %}
+        {% do found.append('select ' ~ by ~ ' as key from ' ~ changed_rows ~ (cancels_out if without else '')) if relation == name %}
+    {% endfor %}
+    {% for how, on, through in modules.re.findall('/\*(lookup|as of) (\S+) through (\S+) of ' ~ name ~ '\*/', query) | unique %}
+        {% set is_affected = on ~ ' >= (select min(' ~ on ~ ') from ' ~ changed_rows ~ ')' if how == 'as of'
+            else machinery.has_keys(machinery.known_table(through), on, 'select ' ~ on ~ ' as key from ' ~ changed_rows) %}
+        {% for relation, by in keys_of if relation == through %}
+            {% do found.append('select ' ~ by ~ ' as key from ' ~ relation ~ ' where ' ~ is_affected) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(found) }}
 {% endmacro %}
 
-{% macro create_change_log(target) %}
+{% macro create_log(log, target) %}
     {% do machinery.run_statement(
-        'create or replace table ' ~ machinery.change_log(model) ~ machinery.on_cluster() ~ ' engine = ' ~ machinery.merge_tree()
+        'create or replace table ' ~ log ~ machinery.on_cluster() ~ ' engine = ' ~ machinery.merge_tree()
         ~ ' partition by _version order by tuple() settings min_bytes_for_wide_part = 1000000000'
-        ~ " empty as select *, toLowCardinality('') as _version from " ~ target
+        ~ " empty as select *, toInt8(0) as _sign, toLowCardinality('') as _version from " ~ target
     ) %}
 {% endmacro %}
 
 {# Drops the partitions of all other versions: old ones, and those that never committed. #}
-{% macro trim_change_log(versions) %}
-    {% for (version,) in machinery.fetch_rows('select distinct _version from ' ~ machinery.change_log(model)) if version not in versions | join %}
-        {% do machinery.run_statement('alter table ' ~ machinery.change_log(model) ~ ' drop partition ' ~ machinery.sql_literal(version)) %}
+{% macro keep_versions(table, versions) %}
+    {% set drops = [] %}
+    {% for (version,) in machinery.fetch_rows('select _version from ' ~ table ~ ' group by _version') if version not in versions | join %}
+        {% do drops.append('drop partition ' ~ machinery.sql_literal(version)) %}
     {% endfor %}
+    {% do machinery.run_statement('alter table ' ~ table ~ ' ' ~ drops | join(', ')) if drops %}
 {% endmacro %}

@@ -6,6 +6,8 @@
     is_separable     its author vouches that a key's rows come from that key's rows of the parents alone
     is_volatile      the select reads what dbt does not know of: run it whole on every build
     keeps_inserts    rows inserted by hand stay until a full refresh
+    indexed_by       the keys by which its rows are looked up: see index.sql
+    counted_by       the expressions by which its rows are counted: see counts.sql
     stream           it has a row for each STG line of this stream, and mends itself by their counts
 #}
 {% materialization exact_incremental, adapter='clickhouse' %}
@@ -20,10 +22,9 @@
 
     {# A model that only names `release` waits for the gates, and reads nothing of it. #}
     {% set read = dict(machinery.read_nodes(model).items() | rejectattr('1.name', 'eq', 'release')) %}
-    {% set parents = machinery.inspect_tables(read.values() | list + [model]) %}
-    {% set own = parents.pop(model.relation_name, none) %}
+    {% set parents, own = machinery.known_tables(read.values()), machinery.inspect_tables([model]).get(model.relation_name) %}
     {% set state = {
-        'definition': local_md5(tojson([sql, machinery.option('rebuild_by'), config.get('order_by'), config.get('partition_by')])),
+        'definition': local_md5(tojson([sql, machinery.option('rebuild_by'), config.get('order_by'), config.get('partition_by'), 'layout 2'])),
         'docs': local_md5(tojson([model.description, model.columns])),
         'read_versions': dict(zip(parents.keys(), parents.values() | map(attribute='version'))),
     } %}
@@ -34,16 +35,35 @@
     {% if plan.reason %}
         {% do machinery.refuse_to_lose_history(plan.reason) if machinery.option('stream') and (should_full_refresh() or not own) %}
         {% do machinery.rebuild_table(target, parents, state, own is not none) %}
-    {% elif own.state.docs != state.docs %}
-        {% do machinery.write_comments(target) %}
+    {% else %}
+        {% do machinery.write_comments(target, machinery.columns_of(target)) if own.state.docs != state.docs %}
+        {% for name in ('indexed_by', 'place', 'counted_by') if name in own.state and own.version == own.built_version %}
+            {% do state.update({name: own.state[name]}) %}
+        {% endfor %}
     {% endif %}
-    {% set outcome = 'rebuilt: ' ~ plan.reason if plan.reason else machinery.update_table(target, own, state, plan.key_queries) %}
+    {% set outcome = 'rebuilt: ' ~ plan.reason if plan.reason else machinery.update_table(target, own, parents, state, plan.key_queries) %}
+    {% do machinery.build_index_and_counts(target) %}
 
     {% do apply_grants(target, config.get('grants'), should_revoke=true) %}
     {{ run_hooks(post_hooks) }}{{ run_hooks(post_hooks, inside_transaction=false) }}
-    {% do store_raw_result('main', message=outcome, code='OK', rows_affected=none) %}
+    {% do store_raw_result('main', message=outcome, code='OK', rows_affected=machinery.known_table(target).rows - (own.rows if own else 0)) %}
     {{ return({'relations': [target]}) }}
 {% endmaterialization %}
+
+{# Those that the table's state does not name yet. Until it does, readers scan the table. #}
+{% macro build_index_and_counts(target) %}
+    {% set table = machinery.known_table(target) %}
+    {% set state = dict(table.state, indexed_by=machinery.option('indexed_by') or [], counted_by=machinery.option('counted_by') or []) %}
+    {% if state.indexed_by and (config.get('order_by') is string or config.get('order_by') | default([], true) | length < 2) %}
+        {% do machinery.refuse(model.name ~ ': indexed_by needs an order_by list that starts with a time and a bucket().') %}
+    {% endif %}
+    {% do state.update({'place': config.get('order_by')[:2] if state.indexed_by else []}) %}
+    {% for name, build in {'indexed_by': machinery.build_index, 'counted_by': machinery.build_counts}.items() if state[name] and state[name] != table.state[name] %}
+        {% do machinery.settle_state(table, dict(table.state, **{name: []})) if table.state[name] %}
+        {% do build(target, state, table.uuid) %}
+    {% endfor %}
+    {% do machinery.settle_state(table, state) if state.indexed_by or state.counted_by or table.state.indexed_by or table.state.counted_by %}
+{% endmacro %}
 
 {% macro option(name) %}{{ return((model.config.meta or {}).get(name, model.config.get(name))) }}{% endmacro %}
 
@@ -56,7 +76,8 @@
     {% elif own.state.definition != state.definition %}
         {{ return({'reason': 'its definition has changed'}) }}
     {% elif machinery.option('stream') %}
-        {% set batches = machinery.unread_batches(machinery.find_scopes(sql)[0], target, machinery.option('rebuild_by')) %}
+        {% do machinery.remember_table(own, own.state) %}
+        {% set batches = machinery.unread_batches(machinery.find_scopes(sql)[0][2], target) %}
         {% set plan = machinery.find_changes(sql, parents, own.state.read_versions) %}
         {% do plan.key_queries.append(batches) if not plan.reason and machinery.fetch_rows(batches ~ ' limit 1') %}
         {{ return(plan) }}
@@ -90,7 +111,7 @@
 {% macro keys_stand_alone(table, keys) %}
     {% set key, digest = machinery.option('rebuild_by'), 'select (count(), sum(sipHash64(toString(tuple(*))))) from ' %}
     {% set sample = machinery.fetch_rows('select min(' ~ key ~ '), max(' ~ key ~ '), (select min(key) from ' ~ keys ~ ') from ' ~ table)[0] %}
-    {% set in_sample = ['in (' ~ machinery.sql_literals(sample) ~ ')'] %}
+    {% set in_sample = ['$key in (' ~ machinery.sql_literals(sample) ~ ')'] %}
     {{ return(machinery.fetch_rows(
         'select (' ~ digest ~ '(' ~ machinery.apply_scopes(sql, in_sample) ~ '\n)) = (' ~ digest ~ table ~ ' where ' ~ machinery.key_filter(key, in_sample) ~ ')'
     )[0][0]) }}

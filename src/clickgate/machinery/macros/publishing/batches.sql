@@ -9,8 +9,8 @@
             select
                 '{{ node.config.meta.stream }}' as stream,
                 landed_at,
-                not {{ is_in_grace_period('max(origin_partition is not null)', 'landed_at', now) }} as is_settled
-            from {{ node.relation_name }}
+                not {{ is_in_grace_period('max(is_streamed)', 'landed_at', now) }} as is_settled
+            from {{ machinery.row_counts(node.relation_name, {'landed_at': 'landed_at', 'is_streamed': 'origin_partition is not null'}) }}
             group by landed_at {{ 'union all' if not loop.last }}
         {% endfor %})
         where (stream, landed_at, is_settled) not in (select stream, landed_at, arrayJoin([is_settled, false]) from {{ published }})

@@ -94,6 +94,7 @@
 {# For `dbt run-operation`, which runs no hooks. With no argument it only mends. #}
 {% macro switch_marts(publish=false, roll_back_to=none) %}
     {% do machinery.acquire_lock() %}
+    {% do graph.update({'tables': {}}) %}
     {% do machinery.mend_switch() %}
     {% set state = 'done' if not publish else 'green' if machinery.publish_draft() else 'red' %}
     {% do machinery.switch_to(machinery.last_switch(roll_back_to).release, 'rollback', roll_back_to) if roll_back_to %}

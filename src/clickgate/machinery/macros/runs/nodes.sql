@@ -22,7 +22,7 @@
 {% endmacro %}
 
 {% macro inputs_of(node, outcomes) %}
-    {% set inputs = {'rule': [node.checksum.checksum, node.config.severity, node.config.error_if]} if node.resource_type == 'test' else {} %}
+    {% set inputs = {'rule': [node.checksum.checksum, node.config.severity, node.config.error_if, node.config.get('where')]} if node.resource_type == 'test' else {} %}
     {% for name, parent in machinery.read_nodes(node).items() %}
         {% do inputs.update({name: outcomes.get(parent.unique_id, {}).get('version')}) %}
     {% endfor %}
@@ -31,7 +31,7 @@
 
 {# Until its end is recorded, a node counts as not built: the run may be killed. #}
 {% macro start_nodes() %}
-    {% do graph.update({'started_at': machinery.fetch_rows("select toString(now64(6, 'UTC'))")[0][0], 'last_results': machinery.node_results()}) %}
+    {% do graph.update({'started_at': machinery.fetch_rows("select toString(now64(6, 'UTC'))")[0][0], 'last_results': machinery.node_results(), 'tables': {}}) %}
     {% if machinery.is_partial_check() %}{{ return(none) }}{% endif %}
     {% do machinery.reset_unchecked_marts(graph.last_results) if not machinery.is_dev() %}
     {% do machinery.save_node_results({}.fromkeys(selected_resources | select('in', graph.nodes), {'status': 'running'})) %}
