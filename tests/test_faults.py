@@ -14,11 +14,13 @@ WATCHED = ("events", "sessions", "daily_kpi", "funnel", "users")
 # Each kind of write, in the order in which an update makes them. dbt is killed right after it.
 WRITES = [
     r"create or replace table \S+sessions_keys",
-    r"insert into \S+sessions_fresh",
-    r"insert into \S+changes_sessions",
+    r"insert into \S+sessions_work",
     r"sessions_draft` clone as",
+    r"insert into \S+changes_sessions",
     r"delete from \S+sessions_draft",
     r"insert into \S+sessions_draft",
+    r"insert into \S+index_sessions",
+    r"insert into \S+counts_sessions",
     r"model.clickgate.sessions.*insert into \S+table_states",
     r"exchange tables \S+sessions_draft",
 ]
@@ -71,7 +73,7 @@ def test_a_build_killed_anywhere_is_repaired_by_the_next(own_engine, tmp_path):
 
         interrupt("attach partition", "load", world, kill_engine=True)
         warehouse.run("load", world)
-        interrupt(r"browser_line_draft` attach partition", "build", kill_engine=True)
+        interrupt(r"insert into \S+browser_line_draft", "build", kill_engine=True)
         interrupt(r"create table \S+goals", "build")
         interrupt(r"create table \S+orphan_events", "build")
         interrupt(r"create or replace view \S+pending_release", "build")

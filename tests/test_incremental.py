@@ -13,13 +13,27 @@ BUILT = ("ods", "dds", "dm")
 BATCHES = 4
 
 
+def indexes_and_counts(warehouse):
+    return {
+        table: set(
+            warehouse.client.raw_query(f"select * except '_version' from {table}").splitlines()
+        )
+        for table in warehouse.tables("meta")
+        if table.startswith(("meta.index_", "meta.counts_"))
+    }
+
+
 def assert_equal_to_a_full_rebuild(warehouse, *options, **environment):
-    incremental = warehouse.snapshot(*BUILT)
+    incremental, kept_up = warehouse.snapshot(*BUILT), indexes_and_counts(warehouse)
     warehouse.run("build", "--full-refresh", *options, **environment)
     rebuilt = warehouse.snapshot(*BUILT)
     assert incremental.keys() == rebuilt.keys()
     for table, rows in rebuilt.items():
         assert incremental[table] == rows, table
+    assert {"meta.index_events", "meta.counts_events"} <= kept_up.keys()
+    for table, rows in indexes_and_counts(warehouse).items():
+        # An index keeps the places that a key has left.
+        assert kept_up[table] >= rows if "index_" in table else kept_up[table] == rows, table
 
 
 @pytest.mark.parametrize("seed", [1])
@@ -37,8 +51,8 @@ def test_shuffled_repeated_and_late_batches_give_the_full_result(warehouse, tmp_
 
     for number in range(BATCHES):
         warehouse.run("load", batches[number].write(tmp_path))
-        built = warehouse.run("build", "--vars", loose)
-        assert number == 0 or "rebuilt" not in built.stderr
+        built = warehouse.run("build", "--verbose", "--vars", loose)
+        assert ("rebuilt" in built.stderr) == (number == 0)
 
     assert_marts_are_right(warehouse, [tmp_path / "world"])
     assert_equal_to_a_full_rebuild(warehouse)
@@ -89,10 +103,10 @@ def test_late_lines_and_corrections_reach_every_table(warehouse, tmp_path):
     assert len(sessions(warehouse, "missing")) == len(sessions(warehouse, "user midway")) == 1
     assert warehouse.count("dm.daily_kpi where date = '2025-03-01'") == 0
 
-    tables = "select name, uuid from system.tables where database in ('ods', 'dds', 'dm')"
+    tables = "select name, uuid from system.tables where database in ('ods', 'dds', 'dm') and engine != 'View'"
     before = warehouse.rows(tables)
     with Tripwire(warehouse.server) as wire:
-        warehouse.run("build", **wire.environment)
+        warehouse.run("dbt", "build", "--exclude-resource-type", "unit_test", **wire.environment)
     assert warehouse.rows(tables) == before
     assert wire.statements and not [text for text in wire.statements if "JSONExtract(json" in text]
     assert_equal_to_a_full_rebuild(warehouse)

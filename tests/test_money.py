@@ -30,8 +30,8 @@ def test_a_shop_in_any_order_gives_the_full_result_and_the_oracles(warehouse, tm
         load(warehouse.client, [some], read_mapping("segment"))
         for file in files[number::3]:
             assert not load(warehouse.client, [file], table_mapping(file.parent.name)).refusals
-        built = warehouse.run("build", *IN_EUROS)
-        assert number == 0 or "rebuilt" not in built.stderr
+        built = warehouse.run("build", "--verbose", *IN_EUROS)
+        assert ("rebuilt" in built.stderr) == (number == 0)
 
     oracle = Shop(shop.calls, shop.folder, "EUR")
     oracle.assert_is_in(warehouse)

@@ -1,6 +1,10 @@
 {# For sqlfluff only: the macros that need dbt's runtime, as SQL of the same shape. #}
-{% macro scoped(relation, by) %}{{ relation }}{% endmacro %}
-{% macro looked_up(relation, on, through) %}{{ relation }}{% endmacro %}
+{% macro scoped(relation, by, without=[]) %}{{ relation }}{% endmacro %}
+{% macro looked_up(relation, on, through, as_of=false) %}{{ relation }}{% endmacro %}
+{% macro rows_with(relation, by, keys) %}{{ relation }}{% endmacro %}
+{% macro row_counts(relation, columns={}) %}{{ relation }}{% endmacro %}
+{% macro bucket(key) %}{{ key }}{% endmacro %}
+{% macro shard(key) %}{{ key }}{% endmacro %}
 {% macro require_lists(relation) %}{% endmacro %}
 {% macro get_where_subquery(relation) %}{{ relation }}{% endmacro %}
 {% macro sql_literal(value) %}'{{ value }}'{% endmacro %}

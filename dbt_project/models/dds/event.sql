@@ -1,8 +1,9 @@
+{% set click = 'ifNull(click_id, event_id)' %}
 {{ config(
-    order_by=['toDate(event_ts)', bucket('ifNull(click_id, event_id)'), 'ifNull(click_id, event_id)'],
+    order_by=[shard(click), 'toDate(event_ts)', bucket(click), click],
     meta={
         'rebuild_by': 'event_id', 'is_separable': true, 'keeps_inserts': true,
-        'indexed_by': ['event_id', 'ifNull(click_id, event_id)', 'browser_user_agent'],
+        'indexed_by': ['event_id', click, 'browser_user_agent'],
         'counted_by': ['landed_at', reporting_date('event_ts'), 'notEmpty(ods_parse_errors)'],
     },
 ) }}

@@ -1,8 +1,9 @@
+{% set user = 'ifNull(user_id, event_id)' %}
 {{ config(
-    order_by=['toDate(event_ts)', bucket('ifNull(user_id, event_id)'), 'ifNull(user_id, event_id)'],
+    order_by=[shard(user), 'toDate(event_ts)', bucket(user), user],
     meta={
         'rebuild_by': 'ifNull(click_id, event_id)', 'is_separable': true,
-        'indexed_by': ['ifNull(click_id, event_id)', 'ifNull(user_id, event_id)', order_key()],
+        'indexed_by': ['ifNull(click_id, event_id)', user, order_key()],
     },
 ) }}
 

@@ -45,7 +45,7 @@
     {% do machinery.run_statement(
         'create or replace table ' ~ log ~ machinery.on_cluster() ~ ' engine = ' ~ machinery.merge_tree()
         ~ ' partition by _version order by tuple() settings min_bytes_for_wide_part = 1000000000'
-        ~ " empty as select *, toInt8(0) as _sign, toLowCardinality('') as _version from " ~ target
+        ~ ", auto_statistics_types = '' empty as select *, toInt8(0) as _sign, toLowCardinality('') as _version from " ~ target
     ) %}
 {% endmacro %}
 

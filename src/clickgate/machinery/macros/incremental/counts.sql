@@ -25,10 +25,10 @@
     from {{ rows }} group by all
 {% endmacro %}
 
-{% macro build_counts(target, state, uuid) %}
+{% macro build_counts(target, state, table) %}
     {% do machinery.store_query(
         machinery.counts_table(model),
-        "select *, toLowCardinality('" ~ uuid ~ "') as _version from (" ~ machinery.counted(target, 'count()', state) ~ ') settings allow_suspicious_low_cardinality_types = 1',
+        "select *, toLowCardinality('" ~ table.uuid ~ "') as _version from (" ~ machinery.counted(target, 'count()', state) ~ ') settings allow_suspicious_low_cardinality_types = 1',
         'partition by _version'
     ) %}
 {% endmacro %}

@@ -7,6 +7,24 @@
 #}
 {% macro bucket(key) %}{{ return('toUInt16(bitShiftRight(cityHash64(' ~ key ~ '), 48))') }}{% endmacro %}
 
+{# One of 64 runs of buckets. A table that is written in slices of one key and read in slices of another is
+   sorted by this first. Else each slice would read a granule for each day of each part. #}
+{% macro shard(key) %}{{ return('toUInt8(bitShiftRight(cityHash64(' ~ key ~ '), 58))') }}{% endmacro %}
+
+{# The key of which `column` is the bucket, if it is one. #}
+{% macro bucketed(column) %}
+    {% set before, after = machinery.bucket('$').split('$') %}
+    {{ return(column[before | length:-(after | length)] if column.startswith(before) else none) }}
+{% endmacro %}
+
+{# The start of `order_by`, up to its bucket. #}
+{% macro place_of(order_by) %}
+    {% for column in order_by if machinery.bucketed(column) %}
+        {{ return(order_by[:order_by.index(column) + 1]) }}
+    {% endfor %}
+    {% do machinery.refuse(model.name ~ ': indexed_by needs an order_by list with a time and then a bucket().') %}
+{% endmacro %}
+
 {% macro index_table(node) %}{{ return(machinery.table_in(machinery.layer_database('meta'), 'index_' ~ node.name)) }}{% endmacro %}
 
 {# It begins with the key's bucket, which then takes next to no room as part of the place. #}
@@ -19,7 +37,7 @@
         {# Where `by` has a value, `ifNull(by, …)` has the same. #}
         {% if key == by or key.startswith('ifNull(' ~ by ~ ',') %}
             {{ return(
-                '(' ~ table.state.place | join(', ') ~ ') in (select place_1, place_2 from ' ~ machinery.index_table(table.node)
+                '(' ~ table.state.place | join(', ') ~ ') in (select * except (key_hash) from ' ~ machinery.index_table(table.node)
                 ~ ' where key_hash in (select ' ~ machinery.index_hash('key', loop.index0) ~ ' from (' ~ keys ~ '))) and ' ~ condition
             ) }}
         {% endif %}
@@ -32,27 +50,31 @@
     (select * from {{ relation }} where {{ machinery.has_keys(machinery.known_table(relation), by, keys) }})
 {%- endmacro %}
 
-{% macro index_entries(rows, state) %}
+{% macro index_entries(rows, state, conditions=[]) %}
     {% for key in state.indexed_by %}
-        select {{ machinery.index_hash(key, loop.index0) }} as key_hash, {{ state.place[0] }} as place_1, {{ state.place[1] }} as place_2
-        from {{ rows }} where ({{ key }}) is not null {{ 'union all' if not loop.last }}
+        select distinct {{ machinery.index_hash(key, loop.index0) }} as key_hash
+            {%- for column in state.place %}, {{ column }} as place_{{ loop.index }}{% endfor %}
+        from {{ rows }} where ({{ key }}) is not null and {{ machinery.key_filter(machinery.bucketed(state.place[-1]), conditions) }} {{ 'union all' if not loop.last }}
     {% endfor %}
 {% endmacro %}
 
 {# In large blocks, since a lookup reads a granule of each part. #}
-{% macro extend_index(rows, state) %}
+{% macro extend_index(rows, state, conditions=[]) %}
     {% do machinery.run_statement(
-        'insert into ' ~ machinery.index_table(model) ~ ' settings min_insert_block_size_rows = 12000000 ' ~ machinery.index_entries(rows, state)
+        'insert into ' ~ machinery.index_table(model) ~ ' settings min_insert_block_size_rows = ' ~ 10 * var('slice_rows')
+        ~ machinery.index_entries(rows, state, conditions)
     ) %}
 {% endmacro %}
 
-{% macro build_index(target, state, uuid) %}
+{% macro build_index(target, state, table) %}
     {% set index = machinery.index_table(model) ~ machinery.on_cluster() %}
     {% do machinery.run_statement(
-        'create or replace table ' ~ index ~ ' engine = ' ~ machinery.merge_tree('Replacing')
-        ~ ' primary key key_hash order by (key_hash, place_1, place_2)'
-        ~ ' settings index_granularity = 32, min_compress_block_size = 4096, min_bytes_for_wide_part = 100000 empty as ' ~ machinery.index_entries(target, state)
+        'create or replace table ' ~ index ~ ' engine = ' ~ machinery.merge_tree() ~ ' order by key_hash'
+        ~ " settings index_granularity = 32, min_compress_block_size = 4096, default_compression_codec = 'ZSTD(1)', min_bytes_for_wide_part = 1000000, auto_statistics_types = ''"
+        ~ ' empty as ' ~ machinery.index_entries(target, state)
     ) %}
-    {% do machinery.run_statement('alter table ' ~ index ~ ' modify column key_hash codec(Delta, ZSTD), modify column place_1 codec(ZSTD)') %}
-    {% do machinery.extend_index(target, state) %}
+    {% do machinery.run_statement('alter table ' ~ index ~ ' modify column key_hash codec(Delta, ZSTD)') %}
+    {% for slice in machinery.bucket_slices((table.rows / (5 * var('slice_rows'))) | round(0, 'ceil') | int) %}
+        {% do machinery.extend_index(target, state, slice) %}
+    {% endfor %}
 {% endmacro %}

@@ -54,13 +54,10 @@
 {% macro build_index_and_counts(target) %}
     {% set table = machinery.known_table(target) %}
     {% set state = dict(table.state, indexed_by=machinery.option('indexed_by') or [], counted_by=machinery.option('counted_by') or []) %}
-    {% if state.indexed_by and (config.get('order_by') is string or config.get('order_by') | default([], true) | length < 2) %}
-        {% do machinery.refuse(model.name ~ ': indexed_by needs an order_by list that starts with a time and a bucket().') %}
-    {% endif %}
-    {% do state.update({'place': config.get('order_by')[:2] if state.indexed_by else []}) %}
+    {% do state.update({'place': machinery.place_of(config.get('order_by') or []) if state.indexed_by else []}) %}
     {% for name, build in {'indexed_by': machinery.build_index, 'counted_by': machinery.build_counts}.items() if state[name] and state[name] != table.state[name] %}
         {% do machinery.settle_state(table, dict(table.state, **{name: []})) if table.state[name] %}
-        {% do build(target, state, table.uuid) %}
+        {% do build(target, state, table) %}
     {% endfor %}
     {% do machinery.settle_state(table, state) if state.indexed_by or state.counted_by or table.state.indexed_by or table.state.counted_by %}
 {% endmacro %}

@@ -33,20 +33,25 @@
    they cover every key. Ids go by their bucket, and other keys by their value, as tables are sorted. #}
 {% macro key_slices(keys_query) %}
     {% set rows, is_id = machinery.fetch_rows("select count(key), match(toTypeName(any(key)), 'UUID|String') from (" ~ keys_query ~ ')')[0] %}
-    {% set count, slices, bounds = (rows / var('slice_rows')) | round(0, 'ceil') | int, [[]], [] %}
-    {% if is_id %}
-        {% for number in range(1, count) %}{% do bounds.append(65536 * number // count) %}{% endfor %}
-    {% elif count > 1 %}
-        {% do bounds.extend(machinery.fetch_rows(
-            'select distinct toString(arrayJoin(arrayMap(i -> keys[intDiv(i * length(keys), ' ~ count
-            ~ ') + 1], range(1, ' ~ count ~ ')))) from (select arraySort(groupArray(key)) as keys from ('
-            ~ keys_query ~ ') where rand() % ' ~ [rows // (1000 * count), 1] | max ~ ' = 0) where notEmpty(keys)'
-        ) | map('first')) %}
-    {% endif %}
-    {% for bound in bounds %}
-        {% set edge = machinery.bucket('$key') ~ ' {} ' ~ bound if is_id else '$key {} ' ~ machinery.sql_literal(bound) %}
-        {% do slices[-1].append(edge | replace('{}', '<', 1)) %}
-        {% do slices.append([edge | replace('{}', '>=', 1)]) %}
+    {% set count, slices = (rows / var('slice_rows')) | round(0, 'ceil') | int, [[]] %}
+    {% if is_id or count <= 1 %}{{ return(machinery.bucket_slices(count)) }}{% endif %}
+    {% for (bound,) in machinery.fetch_rows(
+        'select distinct toString(arrayJoin(arrayMap(i -> keys[intDiv(i * length(keys), ' ~ count
+        ~ ') + 1], range(1, ' ~ count ~ ')))) from (select arraySort(groupArray(key)) as keys from ('
+        ~ keys_query ~ ') where rand() % ' ~ [rows // (1000 * count), 1] | max ~ ' = 0) where notEmpty(keys)'
+    ) %}
+        {% do slices[-1].append('$key < ' ~ machinery.sql_literal(bound)) %}
+        {% do slices.append(['$key >= ' ~ machinery.sql_literal(bound)]) %}
+    {% endfor %}
+    {{ return(slices) }}
+{% endmacro %}
+
+{% macro bucket_slices(count) %}
+    {% set slices, bucket, shard = [[]], machinery.bucket('$key'), machinery.shard('$key') %}
+    {% for number in range(1, count) %}
+        {% set bound = 65536 * number // count %}
+        {% do slices[-1].extend([bucket ~ ' < ' ~ bound, shard ~ ' <= ' ~ bound // 1024]) %}
+        {% do slices.append([bucket ~ ' >= ' ~ bound, shard ~ ' >= ' ~ bound // 1024]) %}
     {% endfor %}
     {{ return(slices) }}
 {% endmacro %}

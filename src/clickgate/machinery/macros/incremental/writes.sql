@@ -6,9 +6,9 @@
         {% for clause, columns in {'partition': config.get('partition_by'), 'order': config.get('order_by') or key or []}.items() if columns is not none %}
             {{ clause }} by tuple({{ columns if columns is string else columns | join(', ') }})
         {% endfor %}
-        {# A lookup reads a granule, and unpacks a block of each column. #}
-        settings allow_nullable_key = 1, index_granularity = 256, min_compress_block_size = 16384,
-            default_compression_codec = 'ZSTD(1)', {{ machinery.merges_held() }}
+        {# A lookup reads a granule and a block of each column, and a delete has a cost for each granule. #}
+        settings allow_nullable_key = 1, index_granularity = 1024, min_compress_block_size = 16384,
+            default_compression_codec = 'ZSTD(1)', auto_statistics_types = '', {{ machinery.merges_held() }}
         empty as {{ sql }}
     {% endset %}
     {% do machinery.run_statement(create) %}

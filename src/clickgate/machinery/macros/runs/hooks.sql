@@ -68,7 +68,13 @@
     {% do machinery.drop_tables(meta, names | map('first')) %}
 {% endmacro %}
 
+{# Also the log, index and counts of a model that has become a view or a stock table. #}
 {% macro forget_old_states() %}
+    {% set meta, unused = machinery.layer_database('meta'), [] %}
+    {% for node in graph.nodes.values() if node.resource_type == 'model' and node.config.materialized != 'exact_incremental' %}
+        {% do unused.extend([machinery.change_log(node), machinery.index_table(node), machinery.counts_table(node)] | map(attribute='identifier')) %}
+    {% endfor %}
+    {% do machinery.drop_tables(meta, machinery.tables_in(meta) | select('in', unused)) %}
     {% set states = machinery.layer_database('meta') ~ '.table_states' %}
     {% set gone = machinery.fetch_rows('select distinct table_uuid from ' ~ states ~ ' where table_uuid not in (select uuid from system.tables)') %}
     {% if gone | length > 500 %}

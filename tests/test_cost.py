@@ -1,0 +1,105 @@
+"""What a build reads and leaves out, and what it tells. One history, which the tests take further in order."""
+
+import pytest
+
+from clickgate.generate import create_world
+from tests.support.lines import INSERT_ORPHAN, Batch, uid
+from tests.support.tripwire import Tripwire
+
+HISTORY = 150_000
+LAST_RUN = "(select argMax(run_id, checked_at) from dq.check_results)"
+FRESHNESS = {f"freshness_{stream}" for stream in ("browser", "location", "device", "geo")}
+
+
+@pytest.fixture(scope="module")
+def warehouse(module_warehouse, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cost")
+    module_warehouse.run("init", folder / "shop")
+    module_warehouse.environment["CLICKGATE_PROJECT"] = str(folder / "shop")
+    module_warehouse.shop = folder / "shop/dbt_project"
+    create_world(folder / "world", events=HISTORY, days=30)
+    module_warehouse.run("load", *folder.glob("world/day=*"))
+    ann = Batch().visit("ann", "2025-01-03 10:00:00").add("device", "broken")
+    module_warehouse.run("load", ann.write(folder))
+    module_warehouse.first = module_warehouse.run("build").stderr
+    yield module_warehouse
+    del module_warehouse.environment["CLICKGATE_PROJECT"]
+
+
+def build(warehouse, **options):
+    """What it told, the rows that it read, and its statements."""
+    read = "select value from system.events where event = 'SelectedRows'"
+    before = warehouse.value(read)
+    with Tripwire(warehouse.server) as wire:
+        told = warehouse.run("build", **wire.environment | options).stderr
+    return told, warehouse.value(read) - before, "\n".join(wire.statements)
+
+
+def checks_run(warehouse):
+    query = f"select check_name from dq.check_results where run_id = {LAST_RUN}"
+    return {name for (name,) in warehouse.rows(query)}
+
+
+def test_a_build_gives_its_progress_and_a_summary_and_no_log(warehouse):
+    assert "Building: 1 of " in warehouse.first and "START" not in warehouse.first
+    assert f"New lines: browser {HISTORY + 1:,}, location" in warehouse.first
+    assert "Release 1 is published." in warehouse.first
+    assert len(warehouse.first.splitlines()) < 30
+
+
+def test_with_nothing_new_only_the_clocks_checks_run(warehouse):
+    told, rows, statements = build(warehouse)
+
+    assert checks_run(warehouse) == FRESHNESS and "model.clickgate" not in statements
+    assert rows < HISTORY
+    assert "New lines: none." in told and warehouse.count("dq.release") == 2
+    # A warning that was not checked again still stands.
+    assert "Warning: rejected_lines" in told
+
+
+def test_a_sign_in_claims_an_old_visit_and_recounts_no_day(warehouse, tmp_path):
+    batch = Batch().event("back", "back", "2025-02-10 10:00:00").geo("back").add("geo", "broken")
+    warehouse.run("load", batch.device("back", "user ann", user_custom_id="ann").write(tmp_path))
+    told, rows, statements = build(warehouse)
+
+    people = (
+        f"select count(), uniqExact(person_id) from dm.sessions where user_id = '{uid('user ann')}'"
+    )
+    assert warehouse.rows(f"{people} and person_id != user_id") == [(2, 1)]
+    assert "New lines: browser 1, location 1, device 1, geo 2. Rejected: 1." in told
+    assert "Past days that changed: none." in told
+    assert "seed.clickgate" not in statements
+    # There are nine tables with a row for each event or line.
+    assert rows < 9 * HISTORY
+
+
+def test_a_late_event_names_the_day_that_it_changed(warehouse, tmp_path):
+    before = warehouse.value("select pageviews from dm.daily_kpi where date = '2025-01-03'")
+    warehouse.run("load", Batch().event("late", "ann", "2025-01-03 10:05:00").write(tmp_path))
+
+    told, rows, _ = build(warehouse)
+
+    assert f"changed: 1.\n  2025-01-03: pageviews from {before} to {before + 1}\n" in told
+    assert rows < 9 * HISTORY
+
+
+def test_the_users_own_nodes_always_run(warehouse):
+    warehouse.client.command("create table default.flag engine = Memory as select 0 as is_up")
+    (warehouse.shop / "tests/flag_is_down.sql").write_text("select * from default.flag where is_up")
+    warehouse.run("build")
+    warehouse.client.command("insert into default.flag values (1)")
+
+    red = warehouse.run("build", code=1)
+    assert "RED flag_is_down" in red.stdout and checks_run(warehouse) == {
+        *FRESHNESS,
+        "flag_is_down",
+    }
+    warehouse.client.command("truncate table default.flag")
+
+
+def test_a_write_by_hand_is_not_left_out(warehouse):
+    warehouse.run("build")
+    warehouse.run("sql", INSERT_ORPHAN)
+
+    assert "RED orphan_events: 1 failing" in warehouse.run("build", code=1).stdout
+    warehouse.client.command("drop table default.flag")
