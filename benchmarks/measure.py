@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import threading
@@ -9,11 +10,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 from clickhouse_connect.driver import Client
 
 from clickgate import engine, warehouse
+from clickgate.common import settings
 from clickgate.common.settings import STREAMS
 from clickgate.engine.files import EngineFiles
 
@@ -44,7 +47,7 @@ def clickgate(*arguments: object) -> None:
 def print_figures(title: str, figures: dict[str, float]) -> None:
     print(f"\n| {title} | |\n| --- | ---: |")
     for name, value in figures.items():
-        print(f"| {name} | {value:,.2f} |")
+        print(f"| {name} | {value:,.2f} |", flush=True)
 
 
 @contextmanager
@@ -62,22 +65,59 @@ def fresh_warehouse(home: Path) -> Iterator[Client]:
 
 def timed(client: Client, work: Callable[[], object]) -> float:
     """Seconds for `work`, started once the merges and disk writes of earlier steps are over."""
-    quiet_polls = 0
-    while quiet_polls < 4:
-        quiet_polls = 0 if client.command("select count() from system.merges") else quiet_polls + 1
-        time.sleep(0.5)
+    _await_merges(client)
     os.sync()
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
 
 
+def _await_merges(client: Client) -> None:
+    quiet_polls = 0
+    while quiet_polls < 4:
+        quiet_polls = 0 if client.command("select count() from system.merges") else quiet_polls + 1
+        time.sleep(0.5)
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_s: float
+    rows: float
+
+    @classmethod
+    def median(cls, costs: list["Cost"]) -> "Cost":
+        return cls(*map(statistics.median, zip(*costs, strict=True)))
+
+    def named(self, name: str) -> dict[str, float]:
+        units = {"s": self.seconds, "engine CPU s": self.cpu_s, "million rows": self.rows / 1e6}
+        return {f"{name}, {unit}": value for unit, value in units.items()}
+
+
+def cost(client: Client, work: Callable[[], object]) -> Cost:
+    """The CPU is the whole engine process's, and runs on until the merges that `work` caused are over."""
+    engine_process = _engine_process(settings.home())
+
+    def used() -> tuple[float, int]:
+        _await_merges(client)
+        rows = client.command("select sum(value) from system.events where event = 'SelectedRows'")
+        return sum(engine_process.cpu_times()[:2]), int(str(rows))
+
+    before = used()
+    seconds = timed(client, work)
+    after = used()
+    return Cost(seconds, after[0] - before[0], after[1] - before[1])
+
+
+def _engine_process(home: Path) -> psutil.Process:
+    address = EngineFiles(home).read_address()
+    assert address
+    return psutil.Process(address.pid)
+
+
 @contextmanager
 def engine_memory(home: Path) -> Iterator[list[int]]:
     """Samples the engine's resident bytes twenty times a second."""
-    address = EngineFiles(home).read_address()
-    assert address
-    process, samples, done = psutil.Process(address.pid), [0], threading.Event()
+    process, samples, done = _engine_process(home), [0], threading.Event()
 
     def sample() -> None:
         while not done.wait(0.05):

@@ -1,0 +1,80 @@
+"""What a build costs on a history that is already built."""
+
+import os
+import statistics
+from functools import partial
+from pathlib import Path
+from unittest import mock
+
+from clickhouse_connect.driver import Client
+
+from benchmarks import measure, shop
+from benchmarks.measure import REPEATS, Cost, clickgate
+from clickgate.generate import continue_world
+from tests.support.lines import Batch, uid
+
+NEW_EVENTS = 10_000
+DAYS_LATE = 80
+
+
+def run(client: Client, world: Path) -> dict[str, float]:
+    new = [_next_day(client, world) for _ in range(REPEATS)]
+    figures = Cost.median(new).named("10,000 new events")
+    figures |= _late_event(client, world).named("one late event")
+    figures |= _sign_in(client, world).named("one sign-in")
+    idle = [measure.cost(client, shop.build) for _ in range(REPEATS)]
+    return figures | Cost.median(idle).named("nothing new")
+
+
+def _next_day(client: Client, world: Path) -> Cost:
+    """With that day's orders, changes to earlier ones, customers, spend and rate."""
+    day = continue_world(world, NEW_EVENTS)
+    clickgate("load", day)
+    shop.load_tables(world, day.name.removeprefix("day="))
+    return measure.cost(client, shop.build)
+
+
+def _late_event(client: Client, world: Path) -> Cost:
+    """In a known visit, of the user who has the most sessions after it."""
+    click, at = client.query(
+        f"""
+        select toString(click_id), toString(event_ts + 1) from dm.events
+        where event_date = (select max(date) - {DAYS_LATE} from dm.daily_kpi) and user_id = (
+            select argMax(user_id, sessions) from dm.user_totals where user_id in (
+                select user_id from dm.sessions where date = (select max(date) - {DAYS_LATE} from dm.daily_kpi)
+            )
+        )
+        limit 1
+        """
+    ).result_rows[0]
+    clickgate("load", Batch().event("late", None, at, click_id=click).write(world))
+    cost = measure.cost(client, shop.build)
+    assert client.command(
+        f"select count(session_id) from dm.events where event_id = '{uid('late')}'"
+    )
+    return cost
+
+
+def _sign_in(client: Client, world: Path) -> Cost:
+    """On the anonymous device with the most visits."""
+    device, visits, at = client.query(
+        "select toString(person_id), sessions, toString((select max(last_seen_at) from dm.people)) "
+        "from dm.people where not is_customer order by sessions desc limit 1"
+    ).result_rows[0]
+    batch = Batch().event("sign-in", "sign-in", at).geo("sign-in")
+    batch.device("sign-in", user_domain_id=device, user_custom_id="newcomer")
+    clickgate("load", batch.write(world))
+    cost = measure.cost(client, shop.build)
+    claimed = f"select count() from dm.sessions where user_id = '{device}' and person_id != user_id"
+    assert int(str(client.command(claimed))) >= visits > 1
+    return cost
+
+
+def trivial_model_s(client: Client, project: Path) -> float:
+    clickgate("init", project)
+    model = "{{ config(materialized='view') }} select 1 as one"
+    (project / "dbt_project/models/trivial.sql").write_text(model)
+    run_model = partial(clickgate, "dbt", "run", "--select", "trivial", *shop.VARS)
+    with mock.patch.dict(os.environ, CLICKGATE_PROJECT=str(project)):
+        run_model()
+        return statistics.median(measure.timed(client, run_model) for _ in range(REPEATS))
