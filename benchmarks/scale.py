@@ -15,12 +15,11 @@ def run(events: int, work: Path) -> None:
     folder.mkdir()
     world.save(folder)
     with measure.fresh_warehouse(work / "home") as client, ThreadPoolExecutor(1) as writer:
-        write_day = partial(writer.submit, world.write_day, folder)
-        written = write_day(0)
+        written = writer.submit(world.write_day, folder, 0)
         for index in range(1, DAYS + 1):
             day = written.result()
             if index < DAYS:
-                written = write_day(index)
+                written = writer.submit(world.write_day, folder, index)
             clickgate("load", day)
             shutil.rmtree(day)
         shop.load_tables(folder)

@@ -1,5 +1,7 @@
 """What a build reads and leaves out, and what it tells. One history, which the tests take further in order."""
 
+import re
+
 import pytest
 
 from clickgate.generate import create_world
@@ -27,12 +29,13 @@ def warehouse(module_warehouse, tmp_path_factory):
 
 
 def build(warehouse, **options):
-    """What it told, the rows that it read, and its statements."""
+    """What it told, the rows that it read, and the kinds of node that sent a statement."""
     read = "select value from system.events where event = 'SelectedRows'"
     before = warehouse.value(read)
     with Tripwire(warehouse.server) as wire:
         told = warehouse.run("build", **wire.environment | options).stderr
-    return told, warehouse.value(read) - before, "\n".join(wire.statements)
+    kinds = re.findall(r"/\* clickgate \S+ (\w+)\.clickgate", "".join(wire.statements))
+    return told, warehouse.value(read) - before, set(kinds)
 
 
 def checks_run(warehouse):
@@ -48,9 +51,9 @@ def test_a_build_gives_its_progress_and_a_summary_and_no_log(warehouse):
 
 
 def test_with_nothing_new_only_the_clocks_checks_run(warehouse):
-    told, rows, statements = build(warehouse)
+    told, rows, kinds = build(warehouse)
 
-    assert checks_run(warehouse) == FRESHNESS and "model.clickgate" not in statements
+    assert checks_run(warehouse) == FRESHNESS and "model" not in kinds
     assert rows < HISTORY
     assert "New lines: none." in told and warehouse.count("dq.release") == 2
     # A warning that was not checked again still stands.
@@ -60,7 +63,7 @@ def test_with_nothing_new_only_the_clocks_checks_run(warehouse):
 def test_a_sign_in_claims_an_old_visit_and_recounts_no_day(warehouse, tmp_path):
     batch = Batch().event("back", "back", "2025-02-10 10:00:00").geo("back").add("geo", "broken")
     warehouse.run("load", batch.device("back", "user ann", user_custom_id="ann").write(tmp_path))
-    told, rows, statements = build(warehouse)
+    told, rows, kinds = build(warehouse)
 
     people = (
         f"select count(), uniqExact(person_id) from dm.sessions where user_id = '{uid('user ann')}'"
@@ -68,7 +71,7 @@ def test_a_sign_in_claims_an_old_visit_and_recounts_no_day(warehouse, tmp_path):
     assert warehouse.rows(f"{people} and person_id != user_id") == [(2, 1)]
     assert "New lines: browser 1, location 1, device 1, geo 2. Rejected: 1." in told
     assert "Past days that changed: none." in told
-    assert "seed.clickgate" not in statements
+    assert kinds == {"model", "test"}
     # There are nine tables with a row for each event or line.
     assert rows < 9 * HISTORY
 
@@ -83,7 +86,7 @@ def test_a_late_event_names_the_day_that_it_changed(warehouse, tmp_path):
     assert rows < 9 * HISTORY
 
 
-def test_the_users_own_nodes_always_run(warehouse):
+def test_a_node_that_reads_a_table_from_elsewhere_always_runs(warehouse):
     warehouse.client.command("create table default.flag engine = Memory as select 0 as is_up")
     (warehouse.shop / "tests/flag_is_down.sql").write_text("select * from default.flag where is_up")
     warehouse.run("build")

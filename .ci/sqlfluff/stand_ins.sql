@@ -1,7 +1,7 @@
 {# For sqlfluff only: the macros that need dbt's runtime, as SQL of the same shape. #}
 {% macro scoped(relation, by, without=[]) %}{{ relation }}{% endmacro %}
 {% macro looked_up(relation, on, through, as_of=false) %}{{ relation }}{% endmacro %}
-{% macro rows_with(relation, by, keys) %}{{ relation }}{% endmacro %}
+{% macro rows_with(relation, by, keys) %}(select * from {{ relation }} where {{ by }} in ({{ keys }})){% endmacro %}
 {% macro row_counts(relation, columns={}) %}{{ relation }}{% endmacro %}
 {% macro bucket(key) %}{{ key }}{% endmacro %}
 {% macro shard(key) %}{{ key }}{% endmacro %}

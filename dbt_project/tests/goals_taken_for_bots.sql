@@ -4,7 +4,8 @@
 with
 
 days as (
-    select date from {{ row_counts(ref('events'), {'date': 'event_date', 'is_found': is_goal_of_no_crawler()}) }}
+    select date
+    from {{ row_counts(ref('events'), {'date': 'event_date', 'is_found': is_goal_of_no_crawler()}) }}
     where is_found
 )
 

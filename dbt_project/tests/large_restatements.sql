@@ -2,7 +2,7 @@
 {{ config(
     severity='error' if 'large_restatements' in var('gates') else 'warn',
     tags=['restatements'],
-    meta={'judges_unpublished': true},
+    meta={'judges_unpublished': true, 'is_steady': true},
 ) }}
 
 select

@@ -17,11 +17,17 @@ unmatched as (
 ),
 
 -- The nearest value is sought in the two newest days.
+newest as (
+    select distinct date from counts
+    order by date desc
+    limit 2
+),
+
 events as (
     select * from {{ ref('events') }}
     where
         (select count() from unmatched) > 0
-        and event_date in (select distinct counts.date from counts order by counts.date desc limit 2)
+        and event_date in (select newest.date from newest)
         and person_id is not null
 ),
 

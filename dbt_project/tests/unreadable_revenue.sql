@@ -7,7 +7,9 @@ with
 
 batches as (
     select landed_at
-    from {{ row_counts(ref('browser_line'), {'landed_at': 'landed_at', 'is_found': has_unreadable_revenue()}) }}
+    from {{ row_counts(
+        ref('browser_line'), {'landed_at': 'landed_at', 'is_found': has_unreadable_revenue()}
+    ) }}
     where is_found
 ),
 

@@ -16,15 +16,17 @@ held_back as (
     select event_id from {{ scoped(ref('event_quarantine'), 'event_id') }}
 ),
 
-browser as (
-    select * from (
-        {{ one_line_per_event(scoped(ref('browser_line'), 'event_id'), scoped(ref('browser_repeat'), 'event_id')) }}
-    )
-    where event_id not in (select held_back.event_id from held_back)
-),
+{% for stream in ('browser', 'location') %}
+    {{ stream }}_events as (
+        {{ one_line_per_event(
+            scoped(ref(stream ~ '_line'), 'event_id'), scoped(ref(stream ~ '_repeat'), 'event_id')
+        ) }}
+    ),
+{% endfor %}
 
-location as (
-    {{ one_line_per_event(scoped(ref('location_line'), 'event_id'), scoped(ref('location_repeat'), 'event_id')) }}
+browser as (
+    select * from browser_events
+    where event_id not in (select held_back.event_id from held_back)
 )
 
 select
@@ -55,4 +57,4 @@ select
     browser.event_name,
     browser.is_server
 from browser
-left any join location on browser.event_id = location.event_id
+left any join location_events as location on browser.event_id = location.event_id

@@ -1,4 +1,4 @@
-{{ config(meta={'rebuild_by': 'event_id', 'is_volatile': true}) }}
+{{ config(meta={'rebuild_by': 'event_id', 'is_volatile': true, 'is_steady': true}) }}
 
 with
 

@@ -1,10 +1,12 @@
-{{ config(meta={'rebuild_by': 'event_id', 'is_volatile': true}) }}
+{{ config(meta={'rebuild_by': 'event_id', 'is_volatile': true, 'is_steady': true}) }}
 
 with
 
 batches as (
     select landed_at
-    from {{ row_counts(ref('browser_line'), {'landed_at': 'landed_at', 'is_streamed': 'origin_partition is not null'}) }}
+    from {{ row_counts(
+        ref('browser_line'), {'landed_at': 'landed_at', 'is_streamed': 'origin_partition is not null'}
+    ) }}
     where {{ is_in_grace_period('is_streamed', 'landed_at') }}
 ),
 

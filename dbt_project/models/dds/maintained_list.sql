@@ -1,6 +1,6 @@
 {{ config(
     order_by=['list', 'position'],
-    meta={'rebuild_by': 'list', 'is_volatile': true, 'is_definition': true},
+    meta={'rebuild_by': 'list', 'is_volatile': true, 'is_steady': true, 'is_definition': true},
 ) }}
 {{ require_lists(source('meta', 'maintained_lists')) }}
 

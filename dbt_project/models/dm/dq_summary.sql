@@ -1,4 +1,4 @@
-{{ config(meta={'rebuild_by': 'check_date', 'is_volatile': true}) }}
+{{ config(meta={'rebuild_by': 'check_date', 'is_volatile': true, 'is_steady': true}) }}
 
 with
 

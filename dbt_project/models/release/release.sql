@@ -3,7 +3,7 @@
 -- depends_on: {{ ref('channel_rules') }} {{ ref('source_categories') }} {{ ref('ga4_sources') }}
 -- depends_on: {{ ref('backend_event') }} {{ ref('refund') }} {{ ref('customer') }}
 -- depends_on: {{ ref('table_row_errors') }} {{ ref('browser_event') }} {{ ref('location_event') }}
-{{ config(materialized='view', alias='pending_release') }}
+{{ config(materialized='view', alias='pending_release', meta={'is_steady': true}) }}
 
 {% set tables = [('ods', 'table_row', 'table_row', 'is_contradicted')] %}
 {% for stream in ['browser', 'location', 'device', 'geo', 'table'] %}

@@ -9,7 +9,7 @@
     model, check_name, stream, failing, row_key, shown, max_share, min_rows, waits_for_streams=false,
     parts=[], dated_by=none
 ) %}
-    {{ config(fail_calc='countIf(is_failing)', meta={'judges_unpublished': true}) }}
+    {{ config(fail_calc='countIf(is_failing)', meta={'judges_unpublished': true, 'is_steady': true}) }}
     {% set part_of_row = {
         'event_day': reporting_date('nullIf(event_ts, toDateTime64(0, 6))'),
         'landing_day': "'what landed on ' || toString(" ~ reporting_date('landed_at') ~ ')',

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Sequence
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from clickhouse_connect.driver import Client
 
@@ -28,6 +29,17 @@ _KEPT = " The marts keep the last data that passed."
 _UNRELATED = " The marts do not depend on that, and are up to date."
 
 
+class _Outcome(NamedTuple):
+    nodes: list[NodeResult]
+    # What macros printed, unless dbt's log has shown it.
+    printed: list[str]
+    is_published: bool
+
+    @property
+    def has_failed(self) -> bool:
+        return any(node.status in ("error", "fail") for node in self.nodes)
+
+
 def build(
     server: Server,
     client: Client,
@@ -50,37 +62,31 @@ def build(
             "clickgate dbt run --full-refresh --select +event --exclude tag:reads_stg && clickgate build"
         )
     warn_if_outdated(client)
-    before, last_release = releases.confirmations(client), releases.newest_id(client)
-    inputs = selection.read_inputs(client, variables)
+    last_release = releases.newest_id(client)
     will_publish = os.environ.get("CLICKGATE_PUBLISH", "").lower() in _YES
+    run = partial(_run_build, server, client, variables, verbose)
+    inputs = selection.read_inputs(client, variables)
     last = selection.last_build() if will_publish and not full_refresh else None
 
-    def run(*options: str) -> tuple[list[NodeResult], list[str], bool]:
-        nodes, printed = _run(server, [*_BUILD, *options], variables, verbose)
-        return nodes, printed, project.has_drafts() and releases.confirmations(client) > before
+    selectors = selection.needed(last, inputs) if last else []
+    first = outcome = (
+        run("--select", *selectors) if selectors else run(*["--full-refresh"] * full_refresh)
+    )
+    if not (last and selectors):
+        last = None
+    elif not (outcome.is_published or outcome.has_failed) or selection.runs_since(client, last) > 1:
+        # A table was changed by hand, or another run came between, so too much was left out.
+        outcome, last = run(), None
+    is_published, standing = outcome.is_published, selection.standing_warnings(last, outcome.nodes)
+    if is_published and not outcome.has_failed:
+        selection.note_build(inputs, outcome.nodes, last)
 
-    nodes, standing = [], []
-    if last and (selectors := selection.needed(last, inputs)):
-        nodes, printed, is_published = run("--select", *selectors)
-        standing = sorted(set(last.standing) - {node.name for node in nodes})
-    came_in = nodes
-    # If a table was changed by hand, or another run came between, too much was left out.
-    if (
-        not (last and nodes)
-        or selection.runs_since(client, last) > 1
-        or not (is_published or _has_failed(nodes))
-    ):
-        nodes, printed, is_published = run(*["--full-refresh"] * full_refresh)
-        came_in, standing = came_in + nodes, []
-    if is_published and not _has_failed(nodes):
-        selection.note_build(inputs, nodes, standing)
-
-    told = [summary.new_lines(came_in)] * project.has_drafts() + printed
+    told = [summary.new_lines(first.nodes)] * project.has_drafts() + outcome.printed
     if (release := releases.newest_id(client)) > last_release > 0:
         told += summary.changed_days(client, release)
     for line in told:
         say(line)
-    _report(client, nodes, _UNRELATED if is_published else _KEPT, standing, verbose)
+    _report(client, outcome.nodes, _UNRELATED if is_published else _KEPT, standing, verbose)
     if is_published or not project.has_drafts():
         say("Green: the marts are up to date.", "green")
     elif releases.is_held(client):
@@ -95,16 +101,13 @@ def build(
         raise ClickgateError("Nothing is published, for the reason above. Build again.")
 
 
-def _run(
-    server: Server, arguments: list[str], variables: dict[str, Any] | None, verbose: bool
-) -> tuple[list[NodeResult], list[str]]:
-    """The results, and what macros printed if that is not on the screen yet."""
-    progress = None if verbose else DbtProgress()
-    return run_dbt(server, arguments, variables, progress), progress.printed if progress else []
-
-
-def _has_failed(nodes: list[NodeResult]) -> bool:
-    return any(node.status in ("error", "fail") for node in nodes)
+def _run_build(
+    server: Server, client: Client, variables: dict[str, Any] | None, verbose: bool, *options: str
+) -> _Outcome:
+    before, progress = releases.confirmations(client), None if verbose else DbtProgress()
+    nodes = run_dbt(server, [*_BUILD, *options], variables, progress)
+    is_published = project.has_drafts() and releases.confirmations(client) > before
+    return _Outcome(nodes, progress.printed if progress else [], is_published)
 
 
 def build_dev(
@@ -117,14 +120,8 @@ def build_dev(
 ) -> None:
     project.require_drafts(f"--target {target}")
     lists.store(client)
-    arguments = [
-        *_BUILD,
-        "--target",
-        target,
-        *own_target("dev"),
-        *["--full-refresh"] * full_refresh,
-    ]
-    nodes, _ = _run(server, arguments, variables, verbose)
+    options = ["--target", target, *own_target("dev"), *["--full-refresh"] * full_refresh]
+    nodes = _run_build(server, client, variables, verbose, *options).nodes
     if warned := sorted(node.name for node in nodes if node.status == "warn"):
         say(f"Warning: {', '.join(warned)}. The rows are in {database('dq')}_{target}.", "yellow")
     _raise_failures(nodes, "")

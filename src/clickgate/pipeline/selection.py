@@ -2,13 +2,15 @@
 
 dbt spends a tenth of a second on a node that has nothing to do. Leaving one out is safe whatever is
 decided here, in that publishing checks every table's version itself.
+
+A node's `meta` may say `is_steady`: what it reads of the clock and of sources is all in `Inputs`.
 """
 
 import hashlib
 import json
 import os
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -20,8 +22,16 @@ from clickgate.common import settings
 from clickgate.common.settings import ALL_STREAMS, database
 from clickgate.project.dbt_runner import NodeResult
 
-_NODE_FILE = re.compile(r"(models|tests|snapshots)/[\w./-]+\.(sql|yml)")
-_NOT_READ = {"target", "logs", "dbt_packages", ".user.yml"}
+_NOT_READ = re.compile(r"target|logs|\..*")
+# Jinja that may render otherwise each time.
+_UNSTEADY_JINJA = re.compile(
+    rb"run_started_at|modules\.datetime|invocation_id|run_query|call statement|\| *random"
+)
+_UNSTEADY_SQL = re.compile(
+    r"(?i)\b(now\w*|today|yesterday|curdate|utc_?timestamp|rand\w*|generate\w+|dict\w+|joinGet\w*) ?\("
+    r"|\bcurrent_(date|timestamp)|\b(from|(?<!array )join) \w+\("
+)
+_TABLE = re.compile(r"(?i)\b(?:from|(?<!array )join) (\w+\.\w+)")
 
 
 @dataclass
@@ -33,15 +43,18 @@ class Inputs:
     # The state of each stream's table in STG.
     streams: dict[str, str]
     last_run: str
-    is_in_grace_period: bool
+    # No streamed line is in its grace period, and the project's Jinja asks for nothing that moves.
+    is_steady: bool
 
 
 @dataclass
 class LastBuild:
     inputs: Inputs
+    # The nodes that read the clock, or what is not watched here.
+    volatile: list[str]
     # The checks that warned. Those that judge what is unpublished have more to say once it is.
-    standing: list[str] = field(default_factory=list)
-    to_repeat: list[str] = field(default_factory=list)
+    standing: list[str]
+    to_repeat: list[str]
 
 
 def read_inputs(client: Client, variables: dict[str, Any] | None) -> Inputs:
@@ -67,60 +80,62 @@ def read_inputs(client: Client, variables: dict[str, Any] | None) -> Inputs:
         "from system.parts where active and database = {stg:String} group by table",
         {"stg": database("stg")},
     ).result_rows
-    files = _files(project.root() / "dbt_project") | _files(project.MACHINERY)
+    # First, since it renews the link to the machinery.
+    environment = os.environ | project.project_environment()
+    files = _files(project.root() / "dbt_project")
+    own = [content for name, content in files.items() if "/dbt_packages/" not in name]
     named = set(re.findall(rb"""env_var\(\s*['"](\w+)""", b"".join(files.values())))
     environment = {
         name: value
-        for name, value in sorted((os.environ | project.project_environment()).items())
+        for name, value in sorted(environment.items())
         if name.encode() in named or name.startswith("DBT_")
     }
     rules = repr((files, environment, variables, others, metadata.version("dbt-core")))
     streams = {raw_tables[table]: state for table, state in states if table in raw_tables}
-    return Inputs(hashlib.sha256(rules.encode()).hexdigest(), streams, last_run, unsettled > 0)
+    is_steady = not (unsettled or _UNSTEADY_JINJA.search(b"".join(own)))
+    return Inputs(hashlib.sha256(rules.encode()).hexdigest(), streams, last_run, is_steady)
 
 
-def needed(last: LastBuild, now: Inputs) -> list[str] | None:
-    """dbt's selectors for what must run, or None for everything."""
-    own = _own_nodes()
-    if (
-        (last.inputs.rules, last.inputs.last_run) != (now.rules, now.last_run)
-        or now.is_in_grace_period
-        or own is None
-    ):
-        return None
-    changed = [
-        name for name in ALL_STREAMS if last.inputs.streams.get(name) != now.streams.get(name)
-    ]
-    return ["tag:freshness", *last.to_repeat, *own, *(f"source:stg.{s}_raw+" for s in changed)]
+def needed(last: LastBuild, now: Inputs) -> list[str]:
+    """dbt's selectors for what must run. With none, everything must."""
+    if not now.is_steady or (last.inputs.rules, last.inputs.last_run) != (now.rules, now.last_run):
+        return []
+    before = last.inputs.streams
+    changed = [f"source:stg.{s}_raw" for s in ALL_STREAMS if before.get(s) != now.streams.get(s)]
+    return [f"{name}+" for name in last.volatile + changed] + last.to_repeat
 
 
-def _own_nodes() -> list[str] | None:
-    """Whatever the user wrote or changed may read the clock or another database, so it always runs."""
-    folder = project.root() / "dbt_project"
-    shipped = _files(project.shipped_root() / "dbt_project")
-    selectors = [
-        f"package:{package.name}+"
-        for package in folder.glob("dbt_packages/*")
-        if package.name != "machinery"
-    ]
-    for name, content in _files(folder).items():
-        is_inert = name.endswith((".md", ".csv", "dbt_project.yml", "packages.yml", "lock.yml"))
-        is_new_macro = name.startswith(("macros/", "tests/generic/")) and name not in shipped
-        if content == shipped.get(name) or is_inert or is_new_macro:
-            continue
-        if not _NODE_FILE.fullmatch(name) or name.startswith("tests/generic/"):
-            return None
-        selectors.append(f"path:{name}+")
-    return selectors
+def _volatile(nodes: list[NodeResult]) -> list[str]:
+    """By the results of a whole build."""
+    stg, dq, meta = database("stg"), database("dq"), database("meta")
+    watched = {
+        *(node.relation for node in nodes),
+        *(f"{layer}.{stream}_raw" for stream in ALL_STREAMS for layer in (stg, "stg")),
+        *(f"{meta}.{aid}_{node.name}" for node in nodes for aid in ("index", "counts", "changes")),
+        *(f"{stg}.expired_days", f"{dq}.accepted_rows", "system.tables"),
+    }
+
+    def is_steady(node: NodeResult) -> bool:
+        code = " ".join(re.sub(r"(?m)^\s*--.*|[`\"]", "", node.compiled_code).split())
+        return bool(node.meta.get("is_steady")) or (
+            node.materialized in ("exact_incremental", "table", "view", "seed", "test")
+            and not node.meta.get("is_volatile")
+            and not _UNSTEADY_SQL.search(code)
+            and watched.issuperset([*_TABLE.findall(code), *node.sources])
+        )
+
+    return [node.name for node in nodes if node.kind != "operation" and not is_steady(node)]
 
 
 def _files(folder: Path) -> dict[str, bytes]:
     found = {}
     for parent, folders, names in os.walk(folder, followlinks=True):
-        folders[:] = sorted(set(folders) - _NOT_READ if Path(parent) == folder else folders)
-        for file in (Path(parent, name) for name in sorted(set(names) - _NOT_READ)):
-            if file.is_file():
-                found[file.relative_to(folder).as_posix()] = file.read_bytes()
+        folders[:] = sorted(
+            f for f in folders if Path(parent) != folder or not _NOT_READ.fullmatch(f)
+        )
+        for file in (Path(parent, name) for name in sorted(names)):
+            if file.suffix in (".sql", ".yml", ".yaml", ".csv", ".md", ".py") and file.is_file():
+                found[str(file)] = file.read_bytes()
     return found
 
 
@@ -145,13 +160,18 @@ def last_build() -> LastBuild | None:
         return None
 
 
-def note_build(inputs: Inputs, nodes: list[NodeResult], standing: list[str]) -> None:
-    """After a build that was green and published. `standing` are the warnings that it left out."""
+def note_build(inputs: Inputs, nodes: list[NodeResult], left_out_by: LastBuild | None) -> None:
+    """After a build that was green and published."""
     warned = [node for node in nodes if node.status == "warn"]
-    inputs.last_run = nodes[0].invocation_id
     last = LastBuild(
-        inputs,
-        standing + [node.name for node in warned if not node.meta.get("judges_unpublished")],
+        replace(inputs, last_run=nodes[0].invocation_id),
+        left_out_by.volatile if left_out_by else _volatile(nodes),
+        standing_warnings(left_out_by, nodes)
+        + [node.name for node in warned if not node.meta.get("judges_unpublished")],
         [node.name for node in warned if node.meta.get("judges_unpublished")],
     )
     _note().write_text(json.dumps(asdict(last)))
+
+
+def standing_warnings(left_out_by: LastBuild | None, nodes: list[NodeResult]) -> list[str]:
+    return sorted(set(left_out_by.standing if left_out_by else []) - {node.name for node in nodes})

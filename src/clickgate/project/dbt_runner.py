@@ -27,6 +27,10 @@ class NodeResult:
     status: str
     message: str
     compiled_code: str
+    materialized: str
+    # As database.table; for a source, as dbt names it.
+    relation: str
+    sources: list[str]
     meta: dict[str, Any]
     rows_gained: int
     invocation_id: str
@@ -93,6 +97,9 @@ def _node_result(result: Any) -> NodeResult:
         str(result.status),
         result.message or "",
         getattr(node, "compiled_code", None) or "",
+        node.config.materialized,
+        f"{node.schema}.{node.alias}",
+        [".".join(source) for source in node.sources],
         node.config.meta,
         int(result.adapter_response.get("rows_affected") or 0),
         get_invocation_id(),

@@ -54,7 +54,9 @@
     {% for key in state.indexed_by %}
         select distinct {{ machinery.index_hash(key, loop.index0) }} as key_hash
             {%- for column in state.place %}, {{ column }} as place_{{ loop.index }}{% endfor %}
-        from {{ rows }} where ({{ key }}) is not null and {{ machinery.key_filter(machinery.bucketed(state.place[-1]), conditions) }} {{ 'union all' if not loop.last }}
+        from {{ rows }} where ({{ key }}) is not null
+            and not throwIf(({{ state.place | join(') is null or (') }}) is null, 'With indexed_by, order_by must not be NULL')
+            and {{ machinery.key_filter(machinery.bucketed(state.place[-1]), conditions) }} {{ 'union all' if not loop.last }}
     {% endfor %}
 {% endmacro %}
 
