@@ -25,7 +25,7 @@ from clickgate.project.dbt_runner import NodeResult
 _NOT_READ = re.compile(r"target|logs|\..*")
 # Jinja that may render otherwise each time.
 _UNSTEADY_JINJA = re.compile(
-    rb"run_started_at|modules\.datetime|invocation_id|run_query|call statement|\| *random"
+    rb"run_started_at|modules\.datetime|run_query|call statement|\| *random"
 )
 _UNSTEADY_SQL = re.compile(
     r"(?i)\b(now\w*|today|yesterday|curdate|utc_?timestamp|rand\w*|generate\w+|dict\w+|joinGet\w*) ?\("

@@ -28,7 +28,7 @@ class NodeResult:
     message: str
     compiled_code: str
     materialized: str
-    # As database.table; for a source, as dbt names it.
+    # As database.table, and as source.table.
     relation: str
     sources: list[str]
     meta: dict[str, Any]
@@ -99,7 +99,7 @@ def _node_result(result: Any) -> NodeResult:
         getattr(node, "compiled_code", None) or "",
         node.config.materialized,
         f"{node.schema}.{node.alias}",
-        [".".join(source) for source in node.sources],
+        [key.split(".", 2)[2] for key in node.depends_on_nodes if key.startswith("source.")],
         node.config.meta,
         int(result.adapter_response.get("rows_affected") or 0),
         get_invocation_id(),
