@@ -22,6 +22,7 @@ from clickgate.common import settings
 from clickgate.common.settings import ALL_STREAMS, database
 from clickgate.project.dbt_runner import NodeResult
 
+_BUILT = ("model", "test", "snapshot")
 _NOT_READ = re.compile(r"target|logs|\..*")
 # Jinja that may render otherwise each time.
 _UNSTEADY_JINJA = re.compile(
@@ -118,13 +119,13 @@ def _volatile(nodes: list[NodeResult]) -> list[str]:
     def is_steady(node: NodeResult) -> bool:
         code = " ".join(re.sub(r"(?m)^\s*--.*|[`\"]", "", node.compiled_code).split())
         return bool(node.meta.get("is_steady")) or (
-            node.materialized in ("exact_incremental", "table", "view", "seed", "test")
+            node.materialized in ("exact_incremental", "table", "view", "test")
             and not node.meta.get("is_volatile")
             and not _UNSTEADY_SQL.search(code)
             and watched.issuperset([*_TABLE.findall(code), *node.sources])
         )
 
-    return [node.name for node in nodes if node.kind != "operation" and not is_steady(node)]
+    return [node.name for node in nodes if node.kind in _BUILT and not is_steady(node)]
 
 
 def _files(folder: Path) -> dict[str, bytes]:
