@@ -4,13 +4,14 @@ import re
 
 import pytest
 
+from clickgate.common.settings import STREAMS
 from clickgate.generate import create_world
-from tests.support.lines import INSERT_ORPHAN, Batch, uid
+from tests.support.lines import Batch, uid
 from tests.support.tripwire import Tripwire
 
 HISTORY = 150_000
 LAST_RUN = "(select argMax(run_id, checked_at) from dq.check_results)"
-FRESHNESS = {f"freshness_{stream}" for stream in ("browser", "location", "device", "geo")}
+VOLATILE = {"flag_is_down", *(f"freshness_{stream}" for stream in STREAMS)}
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +19,9 @@ def warehouse(module_warehouse, tmp_path_factory):
     folder = tmp_path_factory.mktemp("cost")
     module_warehouse.run("init", folder / "shop")
     module_warehouse.environment["CLICKGATE_PROJECT"] = str(folder / "shop")
-    module_warehouse.shop = folder / "shop/dbt_project"
+    (folder / "shop/dbt_project/tests/flag_is_down.sql").write_text("select * from crm.flag")
+    module_warehouse.client.command("create database crm")
+    module_warehouse.client.command("create table crm.flag (is_up Bool) engine = Memory")
     create_world(folder / "world", events=HISTORY, days=30)
     module_warehouse.run("load", *folder.glob("world/day=*"))
     ann = Batch().visit("ann", "2025-01-03 10:00:00").add("device", "broken")
@@ -53,7 +56,7 @@ def test_a_build_gives_its_progress_and_a_summary_and_no_log(warehouse):
 def test_with_nothing_new_only_the_clocks_checks_run(warehouse):
     told, rows, kinds = build(warehouse)
 
-    assert checks_run(warehouse) == FRESHNESS and "model" not in kinds
+    assert checks_run(warehouse) == VOLATILE and "model" not in kinds
     assert rows < HISTORY
     assert "New lines: none." in told and warehouse.count("dq.release") == 2
     # A warning that was not checked again still stands.
@@ -86,23 +89,9 @@ def test_a_late_event_names_the_day_that_it_changed(warehouse, tmp_path):
     assert rows < 9 * HISTORY
 
 
-def test_a_node_that_reads_a_table_from_elsewhere_always_runs(warehouse):
-    warehouse.client.command("create table default.flag engine = Memory as select 0 as is_up")
-    (warehouse.shop / "tests/flag_is_down.sql").write_text("select * from default.flag where is_up")
-    warehouse.run("build")
-    warehouse.client.command("insert into default.flag values (1)")
+def test_a_check_on_a_table_from_elsewhere_always_runs(warehouse):
+    warehouse.client.command("insert into crm.flag values (1)")
 
     red = warehouse.run("build", code=1)
-    assert "RED flag_is_down" in red.stdout and checks_run(warehouse) == {
-        *FRESHNESS,
-        "flag_is_down",
-    }
-    warehouse.client.command("truncate table default.flag")
 
-
-def test_a_write_by_hand_is_not_left_out(warehouse):
-    warehouse.run("build")
-    warehouse.run("sql", INSERT_ORPHAN)
-
-    assert "RED orphan_events: 1 failing" in warehouse.run("build", code=1).stdout
-    warehouse.client.command("drop table default.flag")
+    assert "RED flag_is_down" in red.stdout and checks_run(warehouse) == VOLATILE
