@@ -79,7 +79,7 @@ def test_dbts_own_tests_and_materializations_are_not_replaced(tmp_path_factory, 
 
 def test_a_typo_in_the_gate_is_an_error(project_copy, tmp_path):
     event = project_copy / "dbt_project/models/dds/event.yml"
-    event.write_text(event.read_text().replace("to: ref('click')", "to: ref('clik')"))
+    event.write_text(event.read_text().replace("ref('click')", "ref('clik')"))
     parsed = parse(tmp_path / "target", **project.project_environment(project_copy))
 
     assert parsed.returncode == 2 and "clik" in parsed.stdout

@@ -25,6 +25,7 @@ from {{ scoped(ref('sessions'), 'date') }} group by date, entry_page"""
 OWN_EDITS = {
     "seeds/channel_rules.csv": ("10,Direct,", "10,Typed in,"),
     "dbt_project/models/dm/daily_kpi.sql": ("as revenue\n", "as revenue,\n    42 as own_figure\n"),
+    "dbt_project/models/dm/users.sql": ("{{ config(", "-- Ours.\n{{ config("),
     "dbt_project/models/dm/sessions.sql": ("{{ config(", "-- Ours.\n{{ config("),
 }
 COLUMNS = """select database, table, groupArray((name, type)) from (
@@ -206,7 +207,7 @@ def test_upgrade_keeps_the_users_changes_and_the_home(old, tmp_path):
     warehouse, project_copy = old.warehouse, old.shop
     own = {"CLICKGATE_PROJECT": project_copy}
     told = warehouse.run("upgrade", **own).stdout
-    assert "sessions.sql: merged" in told and "daily_kpi.sql: kept as you have it" in told
+    assert "sessions.sql: merged" in told and "users.sql: kept as you have it" in told
     assert "up to date" in warehouse.run("upgrade", **own).stdout
     warehouse.run("init", tmp_path / "new")
     differing = {

@@ -16,11 +16,11 @@ unmatched as (
     where pattern_key not in (select distinct arrayJoin(counts.patterns) from counts)
 ),
 
--- The nearest value is sought in the two newest days.
+-- The nearest value is sought in the days of the newest million events.
 newest as (
-    select distinct date from counts
-    order by date desc
-    limit 2
+    select date from counts
+    group by date
+    qualify sum(sum(row_count)) over (order by date desc) - sum(row_count) < 1e6
 ),
 
 events as (

@@ -4,8 +4,10 @@ import hashlib
 import marshal
 import multiprocessing
 import os
+import signal
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 _FORKS = multiprocessing.get_context("forkserver")
@@ -15,19 +17,39 @@ _LIBRARIES = (
 _FORKS.set_forkserver_preload([*_LIBRARIES.split(), __name__])
 
 
-def run_forked(arguments, environment):
-    """The exit code, stdout and stderr."""
-    with tempfile.TemporaryDirectory() as folder:
-        outputs = [Path(folder, name) for name in ("stdout", "stderr")]
-        process = _FORKS.Process(target=_main, args=(arguments, environment, outputs))
-        process.start()
-        process.join()
-        return process.exitcode, *(output.read_text() for output in outputs)
+class Forked:
+    """As much of `subprocess.Popen` as the tests use."""
+
+    def __init__(self, arguments, environment):
+        self._folder = tempfile.TemporaryDirectory()
+        self._outputs = [Path(self._folder.name, name) for name in ("stdout", "stderr")]
+        for output in self._outputs:
+            output.touch()
+        self._process = _FORKS.Process(target=_main, args=(arguments, environment, self._outputs))
+        self._process.start()
+        self.returncode = None
+
+    def poll(self):
+        self.returncode = self._process.exitcode
+        return self.returncode
+
+    def send_signal(self, number):
+        with suppress(ProcessLookupError):
+            os.kill(self._process.pid, number)
+
+    def kill(self):
+        self.send_signal(signal.SIGKILL)
+
+    def communicate(self, timeout=None):
+        self._process.join(timeout)
+        assert self.poll() is not None, "timed out"
+        with self._folder:
+            return tuple(output.read_text() for output in self._outputs)
 
 
 def _main(arguments, environment, outputs):
     for descriptor, output in enumerate(outputs, start=1):
-        os.dup2(os.open(output, os.O_WRONLY | os.O_CREAT), descriptor)
+        os.dup2(os.open(output, os.O_WRONLY), descriptor)
     os.environ.clear()
     # No test reads dbt's artifacts from these runs.
     os.environ.update({"DBT_WRITE_JSON": "false"} | environment)

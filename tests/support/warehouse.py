@@ -13,12 +13,12 @@ import clickhouse_connect
 from clickgate.common.settings import Server
 from clickgate.tables import session_settings
 from clickgate.warehouse import schema
-from tests.support.forked import run_forked
+from tests.support.forked import Forked
 
 ROOT = Path(__file__).parents[2]
 LAYERS = ("stg", "ods", "dds", "dq", "dm", "dm_draft", "dm_releases", "meta", "seeds")
-# These hand the process over to another program.
-NOT_FORKED = ("airflow", "dashboard")
+# These go on running, and their output is read meanwhile.
+NOT_FORKED = ("airflow", "dashboard", "docs")
 
 
 class Warehouse:
@@ -35,6 +35,8 @@ class Warehouse:
         self._server = self._client = None
 
     def start(self, *arguments, **environment):
+        if arguments[0] not in NOT_FORKED and "PYTHONPATH" not in environment:
+            return Forked(list(map(str, arguments)), self._environment_with(environment))
         return subprocess.Popen(
             [sys.executable, "-m", "clickgate", *map(str, arguments)],
             env=self._environment_with(environment),
@@ -45,13 +47,9 @@ class Warehouse:
         )
 
     def run(self, *arguments, code=0, **environment):
-        if arguments[0] not in NOT_FORKED and "PYTHONPATH" not in environment:
-            words = list(map(str, arguments))
-            returncode, stdout, stderr = run_forked(words, self._environment_with(environment))
-        else:
-            process = self.start(*arguments, **environment)
-            stdout, stderr = process.communicate()
-            returncode = process.returncode
+        process = self.start(*arguments, **environment)
+        stdout, stderr = process.communicate()
+        returncode = process.returncode
         if code is not None:
             assert returncode == code, f"{stdout[-6000:]}\n{stderr[-6000:]}"
         assert "Traceback" not in stderr or "airflow" in arguments, stderr

@@ -71,7 +71,7 @@
 
 {# Not decodeURLFormComponent, which leaves the `+` after a stray `%`. #}
 {% macro url_parameter(url, name) -%}
-    nullIf(trimBoth(toValidUTF8(decodeURLComponent(
+    if(position({{ url }}, '=') > 0, nullIf(trimBoth(toValidUTF8(decodeURLComponent(
         replaceAll(extract({{ url }}, {{ parameter_regex("'" ~ name ~ "'") }}), '+', ' ')
-    ))), '')
+    ))), ''), null)
 {%- endmacro %}

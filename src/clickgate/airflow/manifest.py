@@ -47,13 +47,8 @@ def manifest_path() -> Path:
 
 
 def _fingerprint() -> str:
-    project_dir = project.root() / "dbt_project"
-    digest = hashlib.sha256(f"{version('dbt-core')} {project.project_environment()}".encode())
-    for parent, folders, names in os.walk(project_dir, followlinks=True):
-        folders[:] = sorted(set(folders) - {"target", "logs"})
-        for name in sorted(names):
-            digest.update(os.fsencode(Path(parent, name)) + Path(parent, name).read_bytes())
-    return digest.hexdigest()[:16]
+    inputs = version("dbt-core"), project.project_environment(), project.dbt_files()
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
 
 
 def _parse(target: Path) -> None:

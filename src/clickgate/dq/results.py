@@ -96,7 +96,7 @@ def failure_columns(client: Client, check: CheckResult) -> list[str]:
     return list(client.query(f"describe table {check.failures_table}").result_columns[0])
 
 
-def warning(client: Client, check: CheckResult, most: int = MESSAGES) -> str:
+def warning(client: Client, check: CheckResult, is_brief: bool = False) -> str:
     """A check whose rows have a `message` column speaks for itself."""
     columns = failure_columns(client, check)
     lines = [
@@ -104,9 +104,11 @@ def warning(client: Client, check: CheckResult, most: int = MESSAGES) -> str:
     ]
     if "message" in columns:
         failing = "where is_failing" * ("is_failing" in columns)
+        # Those that differ only in ids, names and numbers are alike.
+        few_alike = r"limit 2 by replaceRegexpAll(text, '\\S*[0-9A-Z]\\S*', '')" * is_brief
         messages = client.query(
-            f"select toValidUTF8(toString(message)) from {check.failures_table} {failing} "
-            f"order by 1 limit {most}"
+            f"select toValidUTF8(toString(message)) as text from {check.failures_table} {failing} "
+            f"order by text {few_alike} limit {MESSAGES}"
         )
         lines += [f"  {message}" for (message,) in messages.result_rows]
     return printable("\n".join(lines))

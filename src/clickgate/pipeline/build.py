@@ -12,7 +12,7 @@ from clickgate.common import settings
 from clickgate.common.errors import ClickgateError, GateRed, Refused
 from clickgate.common.settings import Server, database
 from clickgate.common.terminal import results, say
-from clickgate.dq.results import MESSAGES, explain, latest_results, warning
+from clickgate.dq.results import explain, latest_results, warning
 from clickgate.kafka.consumers import follow_recreated_topics
 from clickgate.mapping.store import warn_if_outdated
 from clickgate.pipeline import releases, selection, summary
@@ -23,7 +23,6 @@ from clickgate.tables import lists
 SEED_GATE = "unknown_source_categories"
 # Unit tests check the SQL, not the data.
 _BUILD = ["build", "--exclude-resource-type", "unit_test"]
-_MESSAGES_SHOWN = 3
 _YES = ("", "true", "yes", "1")
 _KEPT = " The marts keep the last data that passed."
 _UNRELATED = " The marts do not depend on that, and are up to date."
@@ -156,7 +155,7 @@ def _report(
         if statuses.get(check.name) == "fail":
             results.print(explain(client, check), soft_wrap=True)
         elif statuses.get(check.name) == "warn":
-            say(warning(client, check, MESSAGES if verbose else _MESSAGES_SHOWN), "yellow")
+            say(warning(client, check, is_brief=not verbose), "yellow")
     _raise_failures(nodes, of_marts)
 
 

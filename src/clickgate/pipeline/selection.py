@@ -23,7 +23,6 @@ from clickgate.common.settings import ALL_STREAMS, database
 from clickgate.project.dbt_runner import NodeResult
 
 _BUILT = ("model", "test", "snapshot")
-_NOT_READ = re.compile(r"target|logs|\..*")
 # Jinja that may render otherwise each time.
 _UNSTEADY_JINJA = re.compile(
     rb"run_started_at|modules\.datetime|run_query|call statement|\| *random"
@@ -83,7 +82,7 @@ def read_inputs(client: Client, variables: dict[str, Any] | None) -> Inputs:
     ).result_rows
     # First, since it renews the link to the machinery.
     environment = os.environ | project.project_environment()
-    files = _files(project.root() / "dbt_project")
+    files = project.dbt_files()
     own = [content for name, content in files.items() if "/dbt_packages/" not in name]
     named = set(re.findall(rb"""env_var\(\s*['"](\w+)""", b"".join(files.values())))
     environment = {
@@ -126,18 +125,6 @@ def _volatile(nodes: list[NodeResult]) -> list[str]:
         )
 
     return [node.name for node in nodes if node.kind in _BUILT and not is_steady(node)]
-
-
-def _files(folder: Path) -> dict[str, bytes]:
-    found = {}
-    for parent, folders, names in os.walk(folder, followlinks=True):
-        folders[:] = sorted(
-            f for f in folders if Path(parent) != folder or not _NOT_READ.fullmatch(f)
-        )
-        for file in (Path(parent, name) for name in sorted(names)):
-            if file.suffix in (".sql", ".yml", ".yaml", ".csv", ".md", ".py") and file.is_file():
-                found[str(file)] = file.read_bytes()
-    return found
 
 
 def runs_since(client: Client, last: LastBuild) -> int:

@@ -80,6 +80,19 @@ def variable(name: str) -> Any:
     return yaml.safe_load((root() / "dbt_project" / "dbt_project.yml").read_bytes())["vars"][name]
 
 
+def dbt_files() -> dict[str, bytes]:
+    """All that dbt may read of the project and its packages, by path."""
+    top, found = root() / "dbt_project", {}
+    for parent, folders, names in os.walk(top, followlinks=True):
+        not_read = {"target", "logs"} if Path(parent) == top else set()
+        folders[:] = sorted(
+            f for f in folders if f not in not_read and not f.startswith((".", "__"))
+        )
+        for file in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
+            found[str(file)] = file.read_bytes() if file.is_file() else b""
+    return found
+
+
 def has_orders() -> bool:
     """False for a project of a version that had no people, orders or money."""
     return any((root() / "dbt_project/models").rglob("order_event.sql"))
