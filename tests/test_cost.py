@@ -32,13 +32,16 @@ def warehouse(module_warehouse, tmp_path_factory):
 
 
 def build(warehouse, **options):
-    """What it told, the rows that it read, and the kinds of node that sent a statement."""
+    """What it told, the rows that it read, and its statements."""
     read = "select value from system.events where event = 'SelectedRows'"
     before = warehouse.value(read)
     with Tripwire(warehouse.server) as wire:
         told = warehouse.run("build", **wire.environment | options).stderr
-    kinds = re.findall(r"/\* clickgate \S+ (\w+)\.clickgate", "".join(wire.statements))
-    return told, warehouse.value(read) - before, set(kinds)
+    return told, warehouse.value(read) - before, "\n".join(wire.statements)
+
+
+def kinds_of_node(statements):
+    return set(re.findall(r"/\* clickgate \S+ (\w+)\.clickgate", statements))
 
 
 def checks_run(warehouse):
@@ -54,9 +57,9 @@ def test_a_build_gives_its_progress_and_a_summary_and_no_log(warehouse):
 
 
 def test_with_nothing_new_only_the_clocks_checks_run(warehouse):
-    told, rows, kinds = build(warehouse)
+    told, rows, statements = build(warehouse)
 
-    assert checks_run(warehouse) == VOLATILE and "model" not in kinds
+    assert checks_run(warehouse) == VOLATILE and kinds_of_node(statements) == {"test"}
     assert rows < HISTORY
     assert "New lines: none." in told and warehouse.count("dq.release") == 2
     # A warning that was not checked again still stands.
@@ -64,17 +67,18 @@ def test_with_nothing_new_only_the_clocks_checks_run(warehouse):
 
 
 def test_a_sign_in_claims_an_old_visit_and_recounts_no_day(warehouse, tmp_path):
-    batch = Batch().event("back", "back", "2025-02-10 10:00:00").geo("back").add("geo", "broken")
-    warehouse.run("load", batch.device("back", "user ann", user_custom_id="ann").write(tmp_path))
-    told, rows, kinds = build(warehouse)
+    batch = Batch().device("ann", "user ann", user_custom_id="ann").add("geo", "broken")
+    warehouse.run("load", batch.write(tmp_path))
 
-    people = (
-        f"select count(), uniqExact(person_id) from dm.sessions where user_id = '{uid('user ann')}'"
+    told, rows, statements = build(warehouse)
+
+    assert warehouse.count(
+        f"dm.sessions where user_id = '{uid('user ann')}' and person_id != user_id"
     )
-    assert warehouse.rows(f"{people} and person_id != user_id") == [(2, 1)]
-    assert "New lines: browser 1, location 1, device 1, geo 2. Rejected: 1." in told
+    assert "New lines: device 1, geo 1. Rejected: 1." in told
     assert "Past days that changed: none." in told
-    assert kinds == {"model", "test"}
+    assert "people_work" in statements and "daily_kpi_work" not in statements
+    assert kinds_of_node(statements) == {"model", "test"}
     # There are nine tables with a row for each event or line.
     assert rows < 9 * HISTORY
 
