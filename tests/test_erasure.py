@@ -56,7 +56,7 @@ def test_an_erased_person_is_gone_and_stays_gone(warehouse, tmp_path):
     # A red gate must not stand in the way, and neither must a crash.
     warehouse.run("load", Batch().event("orphan", "unknown").write(tmp_path))
     with Tripwire(warehouse.server) as wire:
-        erasing = warehouse.start("erase", "--user", uid("phone"), "--yes", **wire.environment)
+        erasing = warehouse.fork("erase", "--user", uid("phone"), "--yes", **wire.environment)
         wire.arm(r"device_line` delete", erasing.kill)
         erasing.communicate()
         assert wire.tripped.is_set()

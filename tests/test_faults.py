@@ -64,7 +64,7 @@ def test_a_build_killed_anywhere_is_repaired_by_the_next(own_engine, tmp_path):
 
         def interrupt(pattern, *command, kill_engine=False):
             # One run id, so that each does not first wait out the lock of the one before.
-            process = warehouse.start(*command, CLICKGATE_RUN_ID="doomed", **wire.environment)
+            process = warehouse.fork(*command, CLICKGATE_RUN_ID="doomed", **wire.environment)
             wire.arm(pattern, warehouse.kill_engine if kill_engine else process.kill)
             output = process.communicate()
             assert wire.tripped.is_set() and process.returncode, (pattern, output)
@@ -105,7 +105,7 @@ def test_a_second_build_waits_or_is_refused(warehouse, tmp_path):
 
     with Tripwire(warehouse.server) as wire:
         wire.arm("rename table", try_meanwhile)
-        first = warehouse.start("build", **wire.environment)
+        first = warehouse.fork("build", **wire.environment)
         assert wire.tripped.wait(300)
         warehouse.run("build")
         first.communicate()
@@ -132,7 +132,7 @@ def test_a_build_that_was_paused_past_its_lock_writes_no_more(warehouse, tmp_pat
 
     with Tripwire(warehouse.server) as wire:
         wire.arm(r"rename table \S+sessions_draft", take_over)
-        paused = warehouse.start("build", CLICKGATE_THREADS=1, **wire.environment)
+        paused = warehouse.fork("build", CLICKGATE_THREADS=1, **wire.environment)
         stopped = paused.communicate()[1]
 
     status, (tables, sent) = told

@@ -145,7 +145,7 @@ def test_no_kill_leaves_the_marts_mixed(own_engine, tmp_path):
             r"insert into \S+publications": 1,
             r"exchange tables": 2,
         }.items():
-            process = warehouse.start("publish", **wire.environment)
+            process = warehouse.fork("publish", **wire.environment)
             wire.arm(statement, process.kill)
             process.communicate()
             assert wire.tripped.is_set() and warehouse.rows(TOTALS) == [(sessions, sessions)]

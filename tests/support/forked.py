@@ -3,18 +3,14 @@
 import hashlib
 import marshal
 import multiprocessing
-import multiprocessing.connection
 import os
 import signal
 import sys
 import tempfile
-import threading
 from contextlib import suppress
 from pathlib import Path
 
 _FORKS = multiprocessing.get_context("forkserver")
-# An exit code can be read once, and starting a process reads those of the others.
-_REAPING = threading.Lock()
 _LIBRARIES = (
     "dbt.cli.main dbt.adapters.clickhouse clickhouse_connect pyarrow.compute rich.progress typer"
 )
@@ -30,22 +26,8 @@ class Forked:
         for output in self._outputs:
             output.touch()
         self._process = _FORKS.Process(target=_main, args=(arguments, environment, self._outputs))
-        with _REAPING:
-            self._process.start()
+        self._process.start()
         self.returncode = None
-        self._watcher = threading.Thread(target=self._watch, daemon=True)
-        self._watcher.start()
-
-    def _watch(self):
-        multiprocessing.connection.wait([self._process.sentinel])
-        with _REAPING:
-            self.returncode = self._process.exitcode
-
-    def poll(self):
-        return self.returncode
-
-    def wait(self):
-        self._watcher.join()
 
     def send_signal(self, number):
         with suppress(ProcessLookupError):
@@ -55,7 +37,8 @@ class Forked:
         self.send_signal(signal.SIGKILL)
 
     def communicate(self):
-        self.wait()
+        self._process.join()
+        self.returncode = self._process.exitcode
         with self._folder:
             return tuple(output.read_text() for output in self._outputs)
 

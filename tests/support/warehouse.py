@@ -17,8 +17,8 @@ from tests.support.forked import Forked
 
 ROOT = Path(__file__).parents[2]
 LAYERS = ("stg", "ods", "dds", "dq", "dm", "dm_draft", "dm_releases", "meta", "seeds")
-# These go on running, and their output is read meanwhile.
-NOT_FORKED = ("airflow", "dashboard", "docs")
+# These hand the process over to another program.
+NOT_FORKED = ("airflow", "dashboard")
 
 
 class Warehouse:
@@ -35,8 +35,6 @@ class Warehouse:
         self._server = self._client = None
 
     def start(self, *arguments, **environment):
-        if arguments[0] not in NOT_FORKED and "PYTHONPATH" not in environment:
-            return Forked(list(map(str, arguments)), self._environment_with(environment))
         return subprocess.Popen(
             [sys.executable, "-m", "clickgate", *map(str, arguments)],
             env=self._environment_with(environment),
@@ -46,8 +44,13 @@ class Warehouse:
             text=True,
         )
 
+    def fork(self, *arguments, **environment):
+        """Seconds faster than `start`, but its output can be read only at the end."""
+        return Forked(list(map(str, arguments)), self._environment_with(environment))
+
     def run(self, *arguments, code=0, **environment):
-        process = self.start(*arguments, **environment)
+        may_fork = arguments[0] not in NOT_FORKED and "PYTHONPATH" not in environment
+        process = (self.fork if may_fork else self.start)(*arguments, **environment)
         stdout, stderr = process.communicate()
         returncode = process.returncode
         if code is not None:

@@ -1,7 +1,7 @@
 """Which nodes a build can leave out, because nothing that they read has changed since the last one.
 
-dbt spends a tenth of a second on a node that has nothing to do. Leaving one out is safe whatever is
-decided here, in that publishing checks every table's version itself.
+dbt spends a tenth of a second on a node that has nothing to do. Only what dbt does not build is watched
+here: publishing checks the version of each of its own tables.
 
 A node's `meta` may say `is_steady`: what it reads of the clock and of sources is all in `Inputs`.
 """
@@ -27,6 +27,7 @@ _BUILT = ("model", "test", "snapshot")
 _UNSTEADY_JINJA = re.compile(
     rb"run_started_at|modules\.datetime|run_query|call statement|\| *random"
 )
+# As `reads_more_than` in the machinery, which judges only models.
 _UNSTEADY_SQL = re.compile(
     r"(?i)\b(now\w*|today|yesterday|curdate|utc_?timestamp|rand\w*|generate\w+|dict\w+|joinGet\w*) ?\("
     r"|\bcurrent_(date|timestamp)|\b(from|(?<!array )join) \w+\("
