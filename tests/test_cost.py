@@ -67,7 +67,7 @@ def test_with_nothing_new_only_the_clocks_checks_run(warehouse):
 
 
 def test_a_sign_in_claims_an_old_visit_and_recounts_no_day(warehouse, tmp_path):
-    batch = Batch().device("ann", "user ann", user_custom_id="ann").add("geo", "broken")
+    batch = Batch().device("ann", "user ann", user_custom_id="ann").add("device", "broken")
     warehouse.run("load", batch.write(tmp_path))
 
     told, rows, statements = build(warehouse)
@@ -75,7 +75,7 @@ def test_a_sign_in_claims_an_old_visit_and_recounts_no_day(warehouse, tmp_path):
     assert warehouse.count(
         f"dm.sessions where user_id = '{uid('user ann')}' and person_id != user_id"
     )
-    assert "New lines: device 1, geo 1. Rejected: 1." in told
+    assert "New lines: device 2. Rejected: 1." in told
     assert "Past days that changed: none." in told
     assert "people_work" in statements and "daily_kpi_work" not in statements
     assert kinds_of_node(statements) == {"model", "test"}
