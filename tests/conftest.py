@@ -7,6 +7,16 @@ import pytest
 from tests.support.warehouse import ROOT, Warehouse
 
 
+# A file is one worker's, so a long one at the end would leave the other idle.
+LONGEST_FIRST = ["airflow", "dbt_habits", "publishing", "money", "incremental", "faults", "kafka"]
+LONGEST_FIRST += ["erasure", "upgrade", "dq"]
+
+
+def pytest_collection_modifyitems(items):
+    rank = {f"test_{name}": place for place, name in enumerate(LONGEST_FIRST)}
+    items.sort(key=lambda item: rank.get(item.path.stem, len(rank)))
+
+
 @pytest.fixture(scope="session")
 def _warehouse(tmp_path_factory):
     """One per test process. CLICKGATE_TEST_EXTERNAL=1 reaches it as a server, by CLICKHOUSE_HOST."""
