@@ -6,7 +6,6 @@ import pytest
 
 from tests.support.warehouse import ROOT, Warehouse
 
-
 # A file is one worker's, so a long one at the end would leave the other idle.
 LONGEST_FIRST = ["airflow", "dbt_habits", "publishing", "money", "incremental", "faults", "kafka"]
 LONGEST_FIRST += ["erasure", "upgrade", "dq"]
