@@ -61,7 +61,7 @@
 
 {# Replicated tables copy their data and alterations. Only making and dropping them needs this. #}
 {% macro on_cluster() %}{{ ' on cluster ' ~ adapter.get_clickhouse_cluster_name() if adapter.get_clickhouse_cluster_name() }}{% endmacro %}
-{% macro merge_tree(kind='') %}{{ 'Replicated' if machinery.on_cluster() }}{{ kind }}MergeTree{% endmacro %}
+{% macro merge_tree() %}{{ 'Replicated' if machinery.on_cluster() }}MergeTree{% endmacro %}
 
 {# In one statement, every replica would insert the rows. #}
 {% macro store_query(relation, query, partition_by='') %}
