@@ -77,7 +77,6 @@ models:
                 store_failures: true
                 meta:
                   row_key: concat(toString(event_id), '/', toString(click_id))
-                  checks_changes_only: true
                 tags: [integrity]
       - name: browser_name
         description: "{{ doc('browser_name') }}"

@@ -4,9 +4,10 @@
 {% macro is_partial_check() %}{{ return(machinery.asked_for() != {}) }}{% endmacro %}
 {% macro check_date() %}{{ 'toDate(' ~ machinery.sql_literal(machinery.asked_for().date) ~ ')' if machinery.is_partial_check() else reporting_date('now()') }}{% endmacro %}
 
-{# dbt calls this for the `model` of each generic test. #}
+{# dbt calls this for the `model` of each generic test. Where a test's `to` is narrowed, its `model` must be too. #}
 {% macro clickhouse__get_where_subquery(relation) %}
-    {% if machinery.option('checks_changes_only') and not (machinery.is_partial_check() or config.get('where')) %}
+    {% set is_narrowed = 'changed_only(' in model.get('test_metadata', {}).get('kwargs', {}).get('to') | string %}
+    {% if is_narrowed and not (machinery.is_partial_check() or config.get('where')) %}
         {{ return(machinery.changed_only(relation, model.column_name)) }}
     {% endif %}
     {% if not machinery.is_partial_check() %}{{ return(dbt.default__get_where_subquery(relation)) }}{% endif %}
