@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from clickhouse_connect.driver import Client
 
@@ -26,17 +26,6 @@ _BUILD = ["build", "--exclude-resource-type", "unit_test"]
 _YES = ("", "true", "yes", "1")
 _KEPT = " The marts keep the last data that passed."
 _UNRELATED = " The marts do not depend on that, and are up to date."
-
-
-class _Outcome(NamedTuple):
-    nodes: list[NodeResult]
-    # What macros printed, unless dbt's log has shown it.
-    printed: list[str]
-    is_published: bool
-
-    @property
-    def has_failed(self) -> bool:
-        return any(node.status in ("error", "fail") for node in self.nodes)
 
 
 def build(
@@ -63,24 +52,13 @@ def build(
     warn_if_outdated(client)
     last_release = releases.newest_id(client)
     will_publish = os.environ.get("CLICKGATE_PUBLISH", "").lower() in _YES
-    run = partial(_run_build, server, client, variables, verbose)
-    inputs = selection.read_inputs(client, variables)
-    last = selection.last_build() if will_publish and not full_refresh else None
-
-    selectors = selection.needed(last, inputs) if last else []
-    first = outcome = (
-        run("--select", *selectors) if selectors else run(*["--full-refresh"] * full_refresh)
+    run = partial(
+        _run_build, server, client, variables, verbose, *["--full-refresh"] * full_refresh
     )
-    if not (last and selectors):
-        last = None
-    elif not (outcome.is_published or outcome.has_failed) or selection.runs_since(client, last) > 1:
-        # A table was changed by hand, or another run came between, so too much was left out.
-        outcome, last = run(), None
-    is_published, standing = outcome.is_published, selection.standing_warnings(last, outcome.nodes)
-    if is_published and not outcome.has_failed:
-        selection.note_build(inputs, outcome.nodes, last)
+    outcome = selection.run_needed(client, variables, run, whole=full_refresh or not will_publish)
+    is_published, standing = outcome.is_published, outcome.standing_warnings
 
-    told = [summary.new_lines(first.nodes)] * project.has_drafts() + outcome.printed
+    told = [outcome.new_lines] * project.has_drafts() + outcome.printed
     if (release := releases.newest_id(client)) > last_release > 0:
         told += summary.changed_days(client, release)
     for line in told:
@@ -102,11 +80,12 @@ def build(
 
 def _run_build(
     server: Server, client: Client, variables: dict[str, Any] | None, verbose: bool, *options: str
-) -> _Outcome:
+) -> summary.Outcome:
     before, progress = releases.confirmations(client), None if verbose else DbtProgress()
     nodes = run_dbt(server, [*_BUILD, *options], variables, progress)
     is_published = project.has_drafts() and releases.confirmations(client) > before
-    return _Outcome(nodes, progress.printed if progress else [], is_published)
+    printed = progress.printed if progress else []
+    return summary.Outcome(nodes, summary.new_lines(nodes), printed, is_published)
 
 
 def build_dev(

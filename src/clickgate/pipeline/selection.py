@@ -10,27 +10,25 @@ import hashlib
 import json
 import os
 import re
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+import jinja2
 from clickhouse_connect.driver import Client
 
 from clickgate import project
 from clickgate.common import settings
 from clickgate.common.settings import ALL_STREAMS, database
+from clickgate.pipeline.summary import Outcome
 from clickgate.project.dbt_runner import NodeResult
 
 _BUILT = ("model", "test", "snapshot")
 # Jinja that may render otherwise each time.
 _UNSTEADY_JINJA = re.compile(
     rb"run_started_at|modules\.datetime|run_query|call statement|\| *random"
-)
-# As `reads_more_than` in the machinery, which judges only models.
-_UNSTEADY_SQL = re.compile(
-    r"(?i)\b(now\w*|today|yesterday|curdate|utc_?timestamp|rand\w*|generate\w+|dict\w+|joinGet\w*) ?\("
-    r"|\bcurrent_(date|timestamp)|\b(from|(?<!array )join) \w+\("
 )
 _TABLE = re.compile(r"(?i)\b(?:from|(?<!array )join) (\w+\.\w+)")
 
@@ -58,7 +56,27 @@ class LastBuild:
     to_repeat: list[str]
 
 
-def read_inputs(client: Client, variables: dict[str, Any] | None) -> Inputs:
+def run_needed(
+    client: Client, variables: dict[str, Any] | None, run: Callable[..., Outcome], whole: bool
+) -> Outcome:
+    """`run` builds, and takes dbt's options. With `whole`, nothing is left out."""
+    inputs, last = _read_inputs(client, variables), None if whole else _last_build()
+    if last and (selectors := _needed(last, inputs)):
+        outcome = run("--select", *selectors)
+        if (outcome.is_published or outcome.has_failed) and _runs_since(client, last) <= 1:
+            standing = set(last.standing) - {node.name for node in outcome.nodes}
+            outcome = replace(outcome, standing_warnings=sorted(standing))
+        else:
+            # A table was changed by hand, or another run came between, so too much was left out.
+            outcome, last = replace(run(), new_lines=outcome.new_lines), None
+    else:
+        outcome, last = run(), None
+    if outcome.is_published and not outcome.has_failed:
+        _note_build(inputs, outcome, last.volatile if last else _volatile(outcome.nodes))
+    return outcome
+
+
+def _read_inputs(client: Client, variables: dict[str, Any] | None) -> Inputs:
     dq, raw_tables = database("dq"), {f"{stream}_raw": stream for stream in ALL_STREAMS}
     *others, last_run, unsettled = client.query(
         f"""
@@ -97,7 +115,7 @@ def read_inputs(client: Client, variables: dict[str, Any] | None) -> Inputs:
     return Inputs(hashlib.sha256(rules.encode()).hexdigest(), streams, last_run, is_steady)
 
 
-def needed(last: LastBuild, now: Inputs) -> list[str]:
+def _needed(last: LastBuild, now: Inputs) -> list[str]:
     """dbt's selectors for what must run. With none, everything must."""
     if not now.is_steady or (last.inputs.rules, last.inputs.last_run) != (now.rules, now.last_run):
         return []
@@ -115,20 +133,22 @@ def _volatile(nodes: list[NodeResult]) -> list[str]:
         *(f"{meta}.{aid}_{node.name}" for node in nodes for aid in ("index", "counts", "changes")),
         *(f"{stg}.expired_days", f"{dq}.accepted_rows", "system.tables"),
     }
+    macro = (project.MACHINERY / "macros/incremental/unsteady.sql").read_text("utf-8")
+    unsteady_sql = vars(jinja2.Template(macro).module)["unsteady_sql"]()
 
     def is_steady(node: NodeResult) -> bool:
         code = " ".join(re.sub(r"(?m)^\s*--.*|[`\"]", "", node.compiled_code).split())
         return bool(node.meta.get("is_steady")) or (
             node.materialized in ("exact_incremental", "table", "view", "test")
             and not node.meta.get("is_volatile")
-            and not _UNSTEADY_SQL.search(code)
+            and not re.search(unsteady_sql, code)
             and watched.issuperset([*_TABLE.findall(code), *node.sources])
         )
 
     return [node.name for node in nodes if node.kind in _BUILT and not is_steady(node)]
 
 
-def runs_since(client: Client, last: LastBuild) -> int:
+def _runs_since(client: Client, last: LastBuild) -> int:
     runs = f"{database('dq')}.runs"
     query = (
         f"select uniqExact(invocation_id) from {runs} "
@@ -141,7 +161,7 @@ def _note() -> Path:
     return settings.home() / "dbt" / "last_build.json"
 
 
-def last_build() -> LastBuild | None:
+def _last_build() -> LastBuild | None:
     try:
         note = json.loads(_note().read_bytes())
         return LastBuild(**note | {"inputs": Inputs(**note["inputs"])})
@@ -149,18 +169,14 @@ def last_build() -> LastBuild | None:
         return None
 
 
-def note_build(inputs: Inputs, nodes: list[NodeResult], left_out_by: LastBuild | None) -> None:
-    """After a build that was green and published."""
-    warned = [node for node in nodes if node.status == "warn"]
+def _note_build(inputs: Inputs, outcome: Outcome, volatile: list[str]) -> None:
+    warned = [node for node in outcome.nodes if node.status == "warn"]
+    to_repeat = [node.name for node in warned if node.meta.get("judges_unpublished")]
+    standing = [node.name for node in warned if node.name not in to_repeat]
     last = LastBuild(
-        replace(inputs, last_run=nodes[0].invocation_id),
-        left_out_by.volatile if left_out_by else _volatile(nodes),
-        standing_warnings(left_out_by, nodes)
-        + [node.name for node in warned if not node.meta.get("judges_unpublished")],
-        [node.name for node in warned if node.meta.get("judges_unpublished")],
+        replace(inputs, last_run=outcome.nodes[0].invocation_id),
+        volatile,
+        outcome.standing_warnings + standing,
+        to_repeat,
     )
     _note().write_text(json.dumps(asdict(last)))
-
-
-def standing_warnings(left_out_by: LastBuild | None, nodes: list[NodeResult]) -> list[str]:
-    return sorted(set(left_out_by.standing if left_out_by else []) - {node.name for node in nodes})

@@ -1,11 +1,28 @@
 """What a build tells the user: what came in, what it published, and which past days changed."""
 
+from dataclasses import dataclass, field
+
 from clickhouse_connect.driver import Client
 
 from clickgate.common.settings import ALL_STREAMS, database
 from clickgate.project.dbt_runner import NodeResult
 
 DAYS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Outcome:
+    nodes: list[NodeResult]
+    new_lines: str
+    # What macros printed, unless dbt's log has shown it.
+    printed: list[str]
+    is_published: bool
+    # Of checks that were left out, since nothing that they read has changed.
+    standing_warnings: list[str] = field(default_factory=list)
+
+    @property
+    def has_failed(self) -> bool:
+        return any(node.status in ("error", "fail") for node in self.nodes)
 
 
 def new_lines(nodes: list[NodeResult]) -> str:

@@ -88,13 +88,10 @@
 
 {% macro model_code() %}{{ return(modules.re.sub('(?m)^\s*--.*', '', sql).split() | join(' ')) }}{% endmacro %}
 
-{# The clock, chance, a dictionary, a source, a table function, or a table that is not a parent of this build. #}
+{# Something unsteady, a source, or a table that is not a parent of this build. #}
 {% macro reads_more_than(parents) %}
     {% set code = modules.re.sub(parents.keys() | list | join('|') | replace('.', '\.') or '$^', 'parent', machinery.model_code()) %}
-    {{ return(modules.re.search(
-        '(?i)\\b(now\w*|today|yesterday|curdate|utc_?timestamp|rand\w*|generate\w+|dict\w+|joinGet\w*) ?\(|\\bcurrent_(date|timestamp)'
-        ~ '|\\b(from|(?<!array )join) [\w`"]+[.(]', code
-    )) }}
+    {{ return(modules.re.search(machinery.unsteady_sql() ~ '|\\b(from|(?<!array )join) [\w`"]+\.', code)) }}
 {% endmacro %}
 
 {# A join, a window, a subquery or a limit may carry one key's rows into another's. #}
