@@ -1,12 +1,10 @@
 """The promises to users: what a release stored still opens, and what was written for it still runs."""
 
-import io
 import json
 import os
 import shutil
 import subprocess
 import sys
-import tarfile
 from types import SimpleNamespace
 
 import pytest
@@ -90,8 +88,8 @@ def old(request, tmp_path_factory):
     archive = subprocess.run(["git", "-C", ROOT, "archive", request.param], capture_output=True)
     if archive.returncode and not os.environ.get("CI"):
         pytest.skip(f"The commit {request.param} is not in this checkout's history.")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder / "release", filter="data")
+    (folder / "release").mkdir()
+    subprocess.run(["tar", "-x", "-C", folder / "release"], input=archive.stdout, check=True)
     shop = folder / "shop"
     released = {"PYTHONPATH": folder / "release" / "src", "CLICKGATE_PROJECT": shop}
     warehouse = Warehouse(folder / "home")
