@@ -27,6 +27,7 @@ x-airflow: &airflow
     # dbt_project/dbt_packages/machinery points here.
     - ./src/clickgate/machinery:/project/src/clickgate/machinery:ro
     - ./profiles:/project/profiles:ro
+    - ./sources.yml:/project/sources.yml:ro
     - ./seeds:/project/seeds:ro
   restart: unless-stopped
   depends_on:

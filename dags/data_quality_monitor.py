@@ -1,7 +1,8 @@
 """
 ### Watches the warehouse, hourly
 
-Looks at yesterday's volume, STG's freshness, today's rejected lines, the gates and the marts' age.
+Looks at yesterday's volume, STG's freshness, overdue feeds, today's rejected lines, the gates and the
+marts' age.
 It sends a message when the set of problems changes, not every hour.
 """
 

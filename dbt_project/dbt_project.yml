@@ -23,7 +23,7 @@ vars:
   cancelled_statuses: [canceled, void, voided, failed]
 
   # These checks gate, and so do the key and row accounting tests. The others only measure.
-  gates: [orphan_events, rejected_lines, missing_location, missing_device, unreadable_revenue, rejected_rows]
+  gates: [orphan_events, rejected_lines, missing_location, missing_device, unreadable_revenue, rejected_rows, empty_loads]
   max_orphan_events: 0
   max_rejected_share: 0.05
   max_missing_share: 0.5

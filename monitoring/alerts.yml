@@ -20,6 +20,10 @@ groups:
         expr: clickgate_marts_age_seconds > 2 * 3600
         labels: { severity: critical }
         annotations: { summary: "The marts are over two hours old." }
+      - alert: ClickgateFeedOverdue
+        expr: clickgate_feed_overdue == 1
+        labels: { severity: warning }
+        annotations: { summary: "The feed {{ $labels.feed }} brings no new files. Run clickgate status." }
       - alert: ClickgateBacklogGrowing
         # On a busy stream some lines always wait, but each build makes the number fall.
         expr: clickgate_unprocessed_rows > 0 and resets(clickgate_unprocessed_rows[1h]) == 0

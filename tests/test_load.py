@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from backports import zstd
 
-from clickgate.load import load
+from clickgate.load.loader import load
 from tests.support.tripwire import Tripwire
 from tests.support.warehouse import Warehouse
 

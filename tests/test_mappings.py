@@ -11,8 +11,8 @@ import pytest
 from clickgate.common.errors import Refused
 from clickgate.common.settings import STREAMS
 from clickgate.generate import create_world
-from clickgate.load import load
-from clickgate.mapping.definition import read_mapping
+from clickgate.load.loader import load
+from clickgate.mapping.reading import read_mapping
 from tests.support.lines import uid
 from tests.support.oracle import assert_marts_are_right
 

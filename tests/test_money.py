@@ -6,8 +6,8 @@ from decimal import Decimal
 
 import pytest
 
-from clickgate.load import load
-from clickgate.mapping.definition import read_mapping, table_mapping
+from clickgate.load.loader import load
+from clickgate.mapping.reading import read_mapping, table_mapping
 from tests.support.oracle_money import Shop
 from tests.support.random_shop import RandomShop
 from tests.support.warehouse import LAYERS, ROOT

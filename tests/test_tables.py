@@ -8,9 +8,9 @@ from mmdb_writer import MMDBWriter
 from netaddr import IPSet
 
 from clickgate.common.errors import Refused
-from clickgate.load import load
 from clickgate.load.kinds import date_in
-from clickgate.mapping.definition import read_mapping, table_mapping
+from clickgate.load.loader import load
+from clickgate.mapping.reading import read_mapping, table_mapping
 from tests.test_mappings import as_json_lines, as_parquet
 
 

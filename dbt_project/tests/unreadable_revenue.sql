@@ -24,7 +24,7 @@ latest as (
         {{ has_unreadable_revenue() }} as is_unreadable
     from {{ rows_with(lines, 'event_id', 'select key from suspects') }}
     where error_reason is null
-    order by landed_at desc, origin_position desc
+    order by {{ event_precedence() }} desc, landed_at desc, origin_position desc
     limit 1 by event_id
 )
 

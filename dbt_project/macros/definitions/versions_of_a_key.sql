@@ -1,15 +1,16 @@
 {#
-    One row for each key of a `_line` model: a line without errors beats one with, then the line
-    that landed later wins. Only keys and ranks are aggregated, which is twice as fast as sorting rows.
+    One row for each key of a `_line` model: the higher `precedence`, of 0 to 255, then a line without errors,
+    then the line that landed later wins. Only keys and ranks are aggregated, which is twice as fast as sorting rows.
 #}
-{% macro best_version(lines, key, only_repeats=false) -%}
+{% macro best_version(lines, key, only_repeats=false, precedence=0) -%}
     with
 
     accepted as (
         select
             * except (error_reason, rejected_raw),
-            bitShiftLeft(toUInt128(empty(parse_errors)), 127)
-            + bitShiftLeft(toUInt128(toUnixTimestamp64Micro(landed_at)), 72)
+            bitShiftLeft(toUInt128({{ precedence }}), 120)
+            + bitShiftLeft(toUInt128(empty(parse_errors)), 119)
+            + bitShiftLeft(toUInt128(toUnixTimestamp64Micro(landed_at)), 66)
             + bitShiftLeft(toUInt128(origin_position), 16)
             + toUInt16(ifNull(origin_partition, 0)) as line_rank
         from {{ scoped(lines, key) }}
@@ -44,6 +45,12 @@
 {%- endmacro %}
 
 
+{# A provisional line gives way to a final one, and to one that has more properties, whenever they land. #}
+{% macro event_precedence() -%}
+    if(is_provisional, least(JSONLength(ifNull(properties, '')), 254), 255)
+{%- endmacro %}
+
+
 {# The same for events, of which nearly all come once. `repeats` has the best version of the others. #}
 {% macro one_line_per_event(lines, repeats) -%}
     select
@@ -65,7 +72,7 @@
         from {{ row_counts(lines, {'is_rejected': 'error_reason is not null', 'has_errors': 'notEmpty(parse_errors)'}) }}
         where not is_rejected
         union all
-        select 1 - toInt64(line_count) as events, toInt64(faulty_lines = line_count) - faulty_lines as with_errors
+        select 1 - toInt64(line_count) as events, toInt64(notEmpty(parse_errors)) - faulty_lines as with_errors
         from {{ repeats }}
     )
 {%- endmacro %}

@@ -9,7 +9,8 @@ lines as (
         source('stg', 'browser_raw'),
         texts=['event_id', 'event_timestamp', 'click_id', 'properties'] + clocks,
         labels=[
-            'event_type', 'event_name', 'is_server', 'browser_name', 'browser_user_agent', 'browser_language',
+            'event_type', 'event_name', 'is_server', 'is_provisional',
+            'browser_name', 'browser_user_agent', 'browser_language',
         ],
     ) }}
 ),
@@ -55,6 +56,7 @@ select
     properties,
     {{ text_or_null('event_name') }} as event_name,
     cast(server_text in ('true', '1') as Bool) as is_server,
+    cast(lower({{ trimmed('is_provisional') }}) in ('true', '1') as Bool) as is_provisional,
     {{ error_codes({
         'invalid_clock': 'is_uncorrected and corrected_ts is null',
         'invalid_is_server': "server_text not in ('true', '1', 'false', '0', '')",

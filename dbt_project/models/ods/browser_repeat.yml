@@ -28,6 +28,8 @@ models:
         description: "{{ doc('event_name') }}"
       - name: is_server
         description: "{{ doc('is_server') }}"
+      - name: is_provisional
+        description: "{{ doc('is_provisional') }}"
       - name: parse_errors
         description: "{{ doc('parse_errors') }}"
       - name: origin

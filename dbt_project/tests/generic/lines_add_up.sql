@@ -1,5 +1,6 @@
 {#
     Landed = accepted + duplicate + rejected. Batches that ODS has yet to read are not lost, but waiting.
+    What an interrupted `unload` has left does not count as landed, so that half a file is never published.
     `accepted` is not `model`: the sum holds for whole tables only, never for one date.
     With `only_repeats` it has just the keys that came more than once.
 #}
@@ -10,7 +11,7 @@
         select
             (
                 select sum(row_count) from {{ machinery.landed_batches(landed, lines) }}
-                where landed_at in (select landed_at from {{ taken }}) and not ({{ is_expired }})
+                where landed_at in (select landed_at from {{ taken }}) and not ({{ is_expired }} or {{ machinery.is_unloaded() }})
             ) + (select sum(row_count) from {{ taken }} where {{ is_expired }}) as landed,
             {{ '(select events from (' ~ event_counts(lines, accepted) ~ '))' if only_repeats else 'sum(row_count)' }} as accepted,
             sum((line_count - 1) * row_count) as duplicate,

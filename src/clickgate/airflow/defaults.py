@@ -43,6 +43,13 @@ def pipeline_cron() -> str | None:
     return None if cron.lower() == "none" else cron
 
 
+def ingest_cron() -> str | None:
+    cron = os.environ.get("CLICKGATE_INGEST_SCHEDULE") or (
+        "5 * * * *" if pipeline_cron() else "none"
+    )
+    return None if cron.lower() == "none" else cron
+
+
 def run_id(context: Context) -> str:
     """The id under which a DAG run holds the build lock and records its checks."""
     return f"{context['dag'].dag_id}/{context['run_id']}"

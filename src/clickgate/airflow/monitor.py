@@ -48,6 +48,7 @@ def find_problems(client: Client, run_ids: list[str], max_age_minutes: int) -> d
     }
     # Gates, the one on orphans among them, as the last build found them on whole tables.
     problems |= {c.name: c.summary for c in snapshot.checks if c.is_gate and c.status != "pass"}
+    problems |= {f"feed {name}": problem for name, problem in snapshot.feeds.items() if problem}
     if snapshot.marts_age_s is None:
         problems["marts_age"] = "marts_age: the marts have never been built."
     elif snapshot.marts_age_s > max_age_minutes * 60:

@@ -31,6 +31,14 @@ def refuse_real_data(warehouse: Client, topics: Sequence[str] = ()) -> None:
         raise AirflowFailException(str(refusal)) from refusal
 
 
+def require_project(warehouse: Client) -> None:
+    if own := project.forgotten(warehouse):
+        raise AirflowFailException(
+            f"This warehouse's project is {own}, and this Airflow would use the sample shop's. "
+            "Set CLICKGATE_PROJECT on the DAG processor and the workers."
+        )
+
+
 @task
 def create_schema() -> None:
     schema.ensure(client())
@@ -50,11 +58,7 @@ def precheck() -> None:
     schema.ensure(warehouse)
     lists.store(warehouse)
     follow_recreated_topics(warehouse)
-    if own := project.forgotten(warehouse):
-        raise AirflowFailException(
-            f"This warehouse's project is {own}, and this Airflow would build the sample shop's. "
-            "Set CLICKGATE_PROJECT on the DAG processor and the workers."
-        )
+    require_project(warehouse)
     if (project.root() / project.MARKER).is_file():
         project.remember(warehouse)
 

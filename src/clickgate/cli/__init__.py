@@ -9,7 +9,7 @@ import typer
 from clickhouse_connect.driver.exceptions import ClickHouseError, OperationalError
 
 from clickgate import engine
-from clickgate.cli import data, dq, kafka, maintenance, publishing, services
+from clickgate.cli import data, dq, kafka, loading, maintenance, publishing, services
 from clickgate.common.errors import ClickgateError
 from clickgate.common.terminal import say
 
@@ -20,6 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(data.app)
+app.add_typer(loading.app)
 app.add_typer(publishing.app)
 app.add_typer(services.app)
 app.add_typer(maintenance.app)

@@ -1,32 +1,23 @@
-"""Commands that move data in, through and out of the warehouse."""
+"""Commands that move data through and out of the warehouse."""
 
 import shutil
 import sys
-from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 import yaml
-from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.exceptions import DatabaseError, OperationalError
 
-from clickgate import engine, project, warehouse
+from clickgate import engine, warehouse
+from clickgate.cli.loading import conclude
 from clickgate.common import settings
 from clickgate.common.errors import Refused
 from clickgate.common.terminal import printable, results, say
-from clickgate.dq.groups import parse_date
-from clickgate.mapping import store
-from clickgate.mapping.definition import Mapping, chosen_mapping
-from clickgate.mapping.kinds import KINDS
 from clickgate.pipeline import demo as sample
 from clickgate.pipeline.build import build as build_warehouse
 from clickgate.pipeline.build import build_dev
-from clickgate.tables import lists
-
-if TYPE_CHECKING:
-    from clickgate.load import LoadReport
 
 app = typer.Typer()
 
@@ -39,98 +30,19 @@ Verbose = Annotated[
 def demo(verbose: Verbose = False) -> None:
     """Generate sample traffic, load it, build, and print the headline figures."""
     from clickgate.generate import create_world
+    from clickgate.load.loader import prepare
 
     server = engine.server()
     client = warehouse.connect(server)
     sample.refuse_real_data(client)
     folder = settings.home() / sample.SAMPLE_FOLDER
     create_world(folder, sample.SAMPLE_EVENTS, sample.SAMPLE_DAYS, sample.SAMPLE_SEED)
-    _land(client, lambda: sample.load_sample(client, folder))
+    prepare(client)
+    conclude(sample.load_sample(client, folder))
     build_warehouse(server, client, verbose=verbose)
     for name, figure in sample.headline_figures(client).items():
         results.print(f"{name:<12}{figure:>8,}")
     say(sample.NEXT_STEPS.format(dm=settings.database("dm")))
-
-
-@app.command()
-def load(
-    paths: Annotated[list[Path], typer.Argument(help="Files or folders.")],
-    mapping_name: Annotated[
-        str | None,
-        typer.Option(
-            "--mapping",
-            help="For flat events: flat, snowplow, segment, or a YAML file. With --as: a YAML file.",
-        ),
-    ] = None,
-    kind: Annotated[
-        str | None, typer.Option("--as", help=f"For a table: {', '.join(KINDS)}.")
-    ] = None,
-    day: Annotated[
-        str | None,
-        typer.Option(
-            "--date", help="The date of a table, as 2025-03-04, if not the one in its path."
-        ),
-    ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show what a sample would give, and load nothing.")
-    ] = False,
-) -> None:
-    """Land events or a table in STG. Content that is already there adds nothing."""
-    from clickgate.load import load as load_files
-
-    if day and not kind:
-        raise Refused("--date is the date of a table, and needs --as.")
-    as_of = parse_date(day) if day else None
-    mapping = chosen_mapping(mapping_name, kind)
-    server = engine.server()
-    client = warehouse.connect(server)
-    if kind and not project.has_orders():
-        raise Refused(f"--as needs a newer project than {project.root()}. Run `clickgate upgrade`.")
-    if dry_run:
-        _preview(server, client, paths, mapping)
-        return
-    if mapping:
-        store.refuse_if_changed(client, mapping, str(mapping_name))
-        store.warn_if_outdated(client)
-    _land(client, lambda: load_files(client, paths, mapping, as_of), mapping)
-
-
-def _land(
-    client: Client, load_files: Callable[[], "LoadReport"], mapping: Mapping | None = None
-) -> None:
-    # Plain dbt may be what runs next.
-    lists.store(client)
-    project.remember_first(client)
-    report = load_files()
-    per_stream = ", ".join(f"{stream} {report.lines[stream]:,}" for stream in settings.STREAMS)
-    landed = f"{report.lines.total():,} " + ("records" if mapping else f"lines ({per_stream})")
-    results.print(
-        f"Landed {landed}. Files: {report.files_loaded} loaded, "
-        f"{report.files_with_nothing_new} with nothing new, {len(report.refusals)} refused.",
-        soft_wrap=True,
-    )
-    _conclude(report)
-
-
-def _preview(
-    server: settings.Server, client: Client, paths: list[Path], mapping: Mapping | None
-) -> None:
-    from clickgate.load import preview
-    from clickgate.load.loader import trial_load
-
-    with trial_load(client, paths, mapping) as (scratch, report):
-        if report.files_loaded:
-            models = preview.parsing_models(server, scratch.keys() & settings.ALL_STREAMS)
-            results.print(preview.describe_sample(client, models, scratch, mapping), soft_wrap=True)
-    say("This was a dry run: nothing was loaded.")
-    _conclude(report)
-
-
-def _conclude(report: "LoadReport") -> None:
-    for note in sorted(report.notes):
-        say(note, "yellow")
-    if report.refusals:
-        raise Refused("\n".join(f"Refused {refusal}" for refusal in report.refusals))
 
 
 @app.command()

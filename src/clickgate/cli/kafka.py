@@ -11,7 +11,7 @@ from clickgate.common.terminal import results, say
 from clickgate.kafka import consumers
 from clickgate.kafka.broker import Broker, check_topic_name
 from clickgate.mapping import store
-from clickgate.mapping.definition import read_mapping
+from clickgate.mapping.reading import read_mapping
 
 app = typer.Typer(
     help="Stream from, or send files to, KAFKA_BOOTSTRAP_SERVERS.", no_args_is_help=True

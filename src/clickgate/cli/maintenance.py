@@ -169,7 +169,7 @@ def remap(
     from clickgate.kafka.consumers import refuse_while_streaming
     from clickgate.load.lock import load_lock
     from clickgate.mapping import store
-    from clickgate.mapping.definition import read_mapping, table_mapping
+    from clickgate.mapping.reading import read_mapping, table_mapping
 
     corrected = table_mapping(kind, mapping) if kind else read_mapping(mapping)
     if kind and loaded_as:

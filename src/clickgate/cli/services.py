@@ -62,7 +62,10 @@ def status(
     output_format: Annotated[StatusFormat, typer.Option("--format")] = StatusFormat.TEXT,
     check: Annotated[
         bool,
-        typer.Option("--check", help="Exit with 1 on a red gate, a failed run or stale marts."),
+        typer.Option(
+            "--check",
+            help="Exit with 1 on a red gate, a failed run, an overdue feed or stale marts.",
+        ),
     ] = False,
     max_age: Annotated[
         int, typer.Option(min=0, help="Minutes after which --check calls the marts stale.")

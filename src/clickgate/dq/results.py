@@ -1,5 +1,6 @@
 """What the checks last said, and how to explain a red one."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -21,6 +22,7 @@ _WAYS_OUT = {
     "If the events were inserted by hand, `clickgate build --full-refresh` removes them.",
     "rejected_lines": "Mend the sender. The reasons are in the `_errors` tables of ods. "
     "A time such as 03/04/2025 needs a mapping with a date_format.",
+    "empty_loads": "If the file is wrong, take it out with `clickgate unload PATH`, then build.",
     "rejected_rows": "Correct these rows and load them again, then build.",
     "unconverted_revenue": "Load a rate of that day or before, with `clickgate load FILE --as exchange_rates`.",
     "attribution_adds_up": _REBUILD,
@@ -114,6 +116,33 @@ def warning(client: Client, check: CheckResult, is_brief: bool = False) -> str:
     return printable("\n".join(lines))
 
 
+def _fitting_mappings(client: Client, failures: str) -> Iterator[str]:
+    """By the first record of each load that gave nothing."""
+    from clickgate.load.advice import fitting_mapping
+
+    loads = (
+        f"landed_at in (select landed_at from {failures} order by landed_at limit {EXAMPLE_ROWS})"
+    )
+    for origin, used, first in client.query(
+        f"select origin, mapping, argMin(toValidUTF8(raw), origin_position) from ("
+        f"select * from {database('stg')}.record_raw where {loads} union all "
+        f"select * from {database('stg')}.browser_raw where {loads} and mapping = ''"
+        ") group by origin, mapping order by origin"
+    ).result_rows:
+        fitting = fitting_mapping(first.encode())
+        if not fitting or fitting == used:
+            yield from [
+                f"  {origin}: say in the mapping {used} where that field is, and remap."
+            ] * bool(used)
+        elif used:
+            yield (
+                f"  {origin} was read with the mapping {used}, and {fitting} would fit. Unload it, and load it "
+                f"with --again --mapping {fitting}."
+            )
+        else:
+            yield f"  {origin} is flat events. Unload it, and load it with --mapping {fitting}."
+
+
 def explain(client: Client, check: CheckResult) -> str:
     columns = failure_columns(client, check)
     if not columns:
@@ -133,6 +162,7 @@ def explain(client: Client, check: CheckResult) -> str:
         f"RED {check.summary}",
         f"  Since {check.since:%Y-%m-%d %H:%M:%S} UTC. All rows: {check.failures_table}. Examples:",
         *("    " + " ".join(map("{}={}".format, shown, row)) for row in examples),
+        *(_fitting_mappings(client, check.failures_table) if check.name == "empty_loads" else ()),
         *(f"  {way}" for prefix, way in _WAYS_OUT.items() if check.name.startswith(prefix)),
     ]
     if "row_key" in columns:

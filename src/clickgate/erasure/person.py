@@ -189,8 +189,10 @@ def _calls(client: Client, clicks: str) -> str:
             customer, {"is_server" if "is_server" in columns else "false"}
         from {events}
         -- A flat record's lines share their place, and so an event knows its own customer.
-        left any join (select place, customer from {_device_lines()} where click_id in {clicks}) as own
-            on (landed_at, ifNull(origin_partition, 0), origin_position) = own.place
+        left any join (
+            select place, click_id as own_click, customer from {_device_lines()} where click_id in {clicks}
+        ) as own
+            on (landed_at, ifNull(origin_partition, 0), origin_position) = own.place and click_id = own_click
         where click_id in {clicks}"""
     ]
     for mapping in store.of_events(client):

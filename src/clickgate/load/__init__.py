@@ -1,5 +1,1 @@
-"""Lands event files in STG."""
-
-from clickgate.load.loader import LoadReport, load
-
-__all__ = ["LoadReport", "load"]
+"""Lands event files in STG. `loader` is the way in, and is slow to import."""

@@ -1,6 +1,5 @@
-"""Finds the event files under the given paths."""
+"""Finds the event files at the given places, and the runs of lines in each."""
 
-import os
 import re
 import zipfile
 from collections.abc import Sequence
@@ -10,95 +9,113 @@ from pathlib import Path
 from clickgate.common.errors import Refused
 from clickgate.common.settings import STREAMS
 from clickgate.load.advice import suggest_mapping
+from clickgate.load.files import File, address_of, fixed_start, has_wildcard, is_hidden, list_files
+from clickgate.load.places import Place, matcher
 from clickgate.load.sources import RECORD_FILE, RECORDS, Source, refusing
+from clickgate.mapping.definition import Mapping
 
 _STREAM = re.compile(rf"({'|'.join(STREAMS)})_events", re.IGNORECASE)
 _JSON_LINES = re.compile(r"\.(jsonl|ndjson)(\.gz|\.zst|\.zip)?$", re.IGNORECASE)
+_LOG = re.compile(r"[._]log([.-]\d+)?$", re.IGNORECASE)
+# What an export says of itself.
+_NO_DATA = re.compile(r"^readme|(^|[._-])manifest\.json$", re.IGNORECASE)
 _NAMING = (
     "name it STREAM_events*.jsonl or .ndjson (plain, .gz, .zst or .zip), "
     f"where STREAM is one of {', '.join(STREAMS)}"
 )
 
 
-def find_sources(
-    paths: Sequence[Path], are_records: bool = False
-) -> tuple[list[Source], list[str]]:
-    """The sources in landing order, and a message for each file that is refused."""
-    sources: list[Source] = []
+def find_files(places: Sequence[Place], mapping: Mapping | None) -> tuple[list[File], list[str]]:
+    """The files in landing order, and a message for each place that is refused."""
+    files: list[File] = []
     refusals: list[str] = []
-    for path in paths:
-        if not path.exists():
-            raise Refused(f"{path}: no such file or folder.")
-        files = [path]
-        if path.is_dir():
-            found = _walk(path, refusals)
-            files = [file for file in found if _looks_like_data(file.name, are_records)]
-            # With nothing else to load, say why a flat file will not do as it is.
-            files = files or [file for file in found if _looks_like_data(file.name, True)][:1]
-        if not files:
-            refusals.append(
-                f"{path}: no event file in this folder" + ("." if are_records else f"; {_NAMING}.")
-            )
-        for file in files:
-            try:
-                found_in_file = _sources_in(file, are_records)
-                sources += [
-                    source if are_records else _of_stream(source) for source in found_in_file
-                ]
-            except Refused as refusal:
-                refusals.append(str(refusal))
+    for place in places:
+        # By number, so that hour=10 lands after hour=9 and its corrections win.
+        found = sorted(
+            list_files(
+                place.path,
+                refusals,
+                place.is_of_a_day or bool(place.feed and has_wildcard(place.path)),
+            ),
+            key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), file.address),
+        )
+        wanted = _wanted(place, found, mapping)
+        if not (wanted or place.feed):
+            advice = "." if mapping else f"; {_NAMING}."
+            refusals.append(f"{place.path}: no event file in this folder{advice}")
+        files += wanted
+    return files, refusals
+
+
+def _wanted(place: Place, found: list[File], mapping: Mapping | None) -> list[File]:
+    address = address_of(place.path)
+    if named := [file for file in found if file.address == address]:
+        return named
+    top = fixed_start(address).rpartition("/")[0] if has_wildcard(place.path) else address
+    is_included, is_excluded = matcher(place.include), matcher(place.exclude)
+    below = {
+        name: file
+        for file in found
+        if not is_excluded(name := file.address[len(top) + 1 :])
+        and not any(map(is_hidden, name.split("/")))
+    }
+    if place.include:
+        return [file for name, file in below.items() if is_included(name)]
+    wanted = [file for file in below.values() if _looks_like_data(file.name, mapping)]
+    # With nothing else to load, say why a flat file will not do as it is.
+    return wanted or [f for f in below.values() if not mapping and _holds_records(f.name, True)][:1]
+
+
+def find_sources(paths: Sequence[Path]) -> tuple[list[Source], list[str]]:
+    """The streams' files on this machine, and a message for each that is refused."""
+    files, refusals = find_files([Place(str(path)) for path in paths], None)
+    sources = []
+    for file in files:
+        try:
+            sources += sources_in(file, Path(file.address), None)
+        except Refused as refusal:
+            refusals.append(str(refusal))
     return sources, refusals
 
 
-def _walk(folder: Path, refusals: list[str]) -> list[Path]:
-    def unreadable(error: OSError) -> None:
-        refusals.append(f"{error.filename}: {error.strerror}.")
-
-    files: list[Path] = []
-    for parent, folders, names in os.walk(folder, onerror=unreadable, followlinks=True):
-        folders[:] = [name for name in folders if not _is_hidden(name)]
-        files += [Path(parent, name) for name in names]
-    # By number, so that hour=10 lands after hour=9 and its corrections win.
-    return sorted(files, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), str(file)))
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name == "__MACOSX"
-
-
-def _looks_like_data(name: str, are_records: bool) -> bool:
+def _looks_like_data(name: str, mapping: Mapping | None) -> bool:
     """Such a file is loaded or refused. Any other, a README say, is passed over."""
-    if are_records:
-        is_data = RECORD_FILE.search(name) or re.search(r"^part-|\.(gz|zst|zip)$", name)
-        return bool(is_data) and not _is_hidden(name) and not name.lower().startswith("readme")
-    return not _is_hidden(name) and bool(_STREAM.match(name) or _JSON_LINES.search(name))
+    if mapping:
+        return _holds_records(name, bool(mapping.line_format))
+    return bool(_STREAM.match(name) or _JSON_LINES.search(name))
 
 
-def _sources_in(path: Path, are_records: bool) -> list[Source]:
-    with refusing(str(path)):
-        size = path.stat().st_size
+def _holds_records(name: str, may_be_log: bool) -> bool:
+    is_data = RECORD_FILE.search(name) or re.search(r"^part-|\.(gz|zst|zip)$", name)
+    return bool(is_data or (may_be_log and _LOG.search(name))) and not _NO_DATA.search(name)
+
+
+def sources_in(file: File, path: Path, mapping: Mapping | None) -> list[Source]:
+    """`path` is where the file can be read."""
+    with refusing(file.origin):
+        sources = [Source(RECORDS, path, file.origin, path.stat().st_size)]
         if not path.is_file():
-            raise Refused(f"{path}: not a regular file.")
-        if path.suffix.lower() != ".zip":
-            return [Source(RECORDS, path, size)]
-        with zipfile.ZipFile(path) as archive:
-            members = [
-                member
-                for member in archive.infolist()
-                if not member.is_dir() and not any(map(_is_hidden, Path(member.filename).parts))
-            ]
-    if len(members) > 1:
-        members = [m for m in members if _looks_like_data(Path(m.filename).name, are_records)]
-    if not members:
-        raise Refused(f"{path}: no event file in this archive.")
-    return [Source(RECORDS, path, member.file_size, member.filename) for member in members]
+            raise Refused(f"{file.origin}: not a regular file.")
+        if path.suffix.lower() == ".zip":
+            with zipfile.ZipFile(path) as archive:
+                sources = [
+                    Source(RECORDS, path, f"{file.origin}!{name}", member.file_size, name)
+                    for member in archive.infolist()
+                    if not (name := member.filename).endswith("/")
+                    and not any(map(is_hidden, Path(name).parts))
+                ]
+    if len(sources) > 1:
+        sources = [s for s in sources if _looks_like_data(Path(s.member or "").name, mapping)]
+    if not sources:
+        raise Refused(f"{file.origin}: no event file in this archive.")
+    return sources if mapping else [_of_stream(source, file) for source in sources]
 
 
-def _of_stream(source: Source) -> Source:
+def _of_stream(source: Source, file: File) -> Source:
     """By the name in the archive, else by the file's."""
-    names = [Path(source.member or "").name, source.path.name]
+    names = [Path(source.member or "").name, file.name]
     for name in names:
         if (stream := _STREAM.match(name)) and _JSON_LINES.search(name):
             return replace(source, stream=stream[1].lower())
     unknown = "kind of file" if any(map(_STREAM.match, names)) else "stream"
-    raise Refused(f"{source.path}: unknown {unknown}; {_NAMING}.{suggest_mapping(source)}")
+    raise Refused(f"{file.origin}: unknown {unknown}; {_NAMING}.{suggest_mapping(source)}")

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 import xxhash
 from clickhouse_connect.driver import Client
 
+from clickgate.common.errors import Refused
 from clickgate.common.settings import database
 from clickgate.load.sources import RECORDS, Source
 from clickgate.mapping.kinds import KINDS
@@ -31,23 +32,35 @@ def line_hash(line: bytes) -> str:
     return xxhash.xxh3_128_hexdigest(line)
 
 
+class Unloaded(Exception):
+    """The content is that of a file which `unload` took out."""
+
+
 class Ledger:
-    def __init__(self, client: Client, forgetful: bool = False) -> None:
+    def __init__(self, client: Client, forgetful: bool = False, again: bool = False) -> None:
+        """With `again`, what was unloaded may come back."""
         self._client = client
         self._table = f"{database('stg')}.loaded_files"
         self._known: dict[tuple[str, str], set[tuple[int, str, datetime]]] = defaultdict(set)
         # What each path held when it was last loaded.
         self._newest: dict[tuple[str, str], LoadedFile] = {}
         self.added: list[LoadedFile] = []
-        for row in client.query(
-            f"select {', '.join(COLUMNS)} from {self._table} where not {forgetful} order by landed_at"
+        self._unloaded: set[datetime] = set()
+        for is_unloaded, *row in client.query(
+            f"select landed_at in (select landed_at from {database('stg')}.unloaded_files) as is_unloaded, "
+            f"{', '.join(COLUMNS)} from {self._table} "
+            f"where not {forgetful} and not (is_unloaded and {again}) order by landed_at"
         ).result_rows:
-            self._file(LoadedFile(*row))
+            file = LoadedFile(*row)
+            if is_unloaded:
+                self._unloaded.add(file.landed_at.replace(tzinfo=UTC))
+            self._file(file)
 
     def _file(self, file: LoadedFile) -> None:
         entry = (file.content_bytes, file.content_hash, file.landed_at.replace(tzinfo=UTC))
         self._known[file.stream, file.first_line_hash].add(entry)
-        self._newest[file.stream, file.origin] = file
+        if entry[2] not in self._unloaded:
+            self._newest[file.stream, file.origin] = file
         if file.stream in KINDS:
             self._known[file.stream, file.content_hash].add(entry)
         # By name too: a table's first row may have been cut, and format 1.0 filed it by its whole content.
@@ -73,7 +86,7 @@ class Ledger:
         if not candidates:
             return loaded
         position = 0
-        digest = xxhash.xxh3_128()
+        digest, blocks = xxhash.xxh3_128(), iter(blocks)
         for block in blocks:
             while candidates and candidates[-1][0] <= position + len(block):
                 length, content_hash, landed_at = candidates.pop()
@@ -85,15 +98,26 @@ class Ledger:
                     whole.update(bytes([last]))
                     if whole.hexdigest() == content_hash:
                         loaded = (end, landed_at)
-            if not candidates:
-                break
             digest.update(block)
             position += len(block)
+            if not candidates:
+                break
+        if loaded[1] in self._unloaded:
+            # Either a wrong log that has grown, or an export that was cut short and is now whole.
+            if position + sum(map(len, blocks)) > loaded[0] + len(b"\r\n"):
+                raise Refused(
+                    f"{source.origin}: starts with the lines of a file that was unloaded. "
+                    "Load it whole with `clickgate load --again`, or leave it out."
+                )
+            raise Unloaded
         return loaded
 
     def has(self, stream: str, content_hash: str) -> bool:
         """For a file that loads only as a whole, which is filed under its content's hash."""
-        return bool(self._known[stream, content_hash])
+        batches = {landed_at for _, _, landed_at in self._known[stream, content_hash]}
+        if batches and batches <= self._unloaded:
+            raise Unloaded
+        return bool(batches)
 
     def has_table(self, kind: str, origin: str, content_hash: str, filed_under: str) -> bool:
         """Under that name, unless its path has held other content since: then it is a change back."""
@@ -103,7 +127,7 @@ class Ledger:
     def has_longer(self, file: LoadedFile) -> bool:
         """Whether a longer file with the same first line is loaded, of which this may be a copy."""
         known = self._known[file.stream, file.first_line_hash]
-        return any(content_bytes > file.content_bytes for content_bytes, _, _ in known)
+        return any(size > file.content_bytes and at not in self._unloaded for size, _, at in known)
 
     def add(self, file: LoadedFile) -> None:
         self._file(file)

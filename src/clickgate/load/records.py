@@ -9,10 +9,11 @@ import xxhash
 
 from clickgate.common.errors import Refused
 from clickgate.load import geo_database
+from clickgate.load.advice import suggest_mapping
 from clickgate.load.delimited import Header, Rows, find_header
 from clickgate.load.landing import Landing
 from clickgate.load.ledger import Ledger, LoadedFile, line_hash
-from clickgate.load.lines import BLOCK_BYTES
+from clickgate.load.lines import BLOCK_BYTES, PROBED_LINES, first_lines, is_json_object
 from clickgate.load.sources import Source
 from clickgate.load.tables import TableReader
 from clickgate.mapping.definition import Mapping
@@ -22,11 +23,11 @@ from clickgate.mapping.kinds import KINDS
 def is_one_record_a_line(source: Source, mapping: Mapping) -> bool:
     with source.open(lambda _: None) as read:
         start = read(BLOCK_BYTES).removeprefix(codecs.BOM_UTF8)
-    if source.kind in ("csv", "tsv", "txt") and start.strip():
-        cells = start.lstrip(b"\r\n").partition(b"\n")[0].count(b"\t") + 1
-        return (
-            not mapping.kind and cells == len(mapping.columns) and not find_header(start, mapping)
-        )
+    if source.kind in ("csv", "tsv", "txt", "") and start.strip():
+        lines = first_lines(start, PROBED_LINES if source.kind in ("txt", "") else 1)
+        is_text = any(map(mapping.reads_line, lines if mapping.line_format else lines[:1]))
+        is_json = lines[0].lstrip().startswith(b"{") and any(map(is_json_object, lines))
+        return is_json or (is_text and not find_header(start, mapping))
     return source.kind not in ("parquet", "mmdb") and not (
         source.kind == "json" and start.lstrip()[:1] == b"["
     )
@@ -69,7 +70,7 @@ def send_table(
             if last_batch and rows.cut_line:
                 landing.withdraw(last_batch, rows.cut_line)
         else:
-            raise no_header(source.origin, mapping, start)
+            raise no_header(source, mapping, start)
     landed = landing.add_query(source.stream, source.origin, landed_at, records)
     return LoadedFile(
         source.stream, source.origin, filed_under, content_hash, size, landed, landed_at
@@ -92,14 +93,15 @@ def _up_to(size: int, blocks: Iterator[bytes]) -> Iterator[bytes]:
         size -= len(block)
 
 
-def no_header(origin: str, mapping: Mapping, start: bytes) -> Refused:
+def no_header(source: Source, mapping: Mapping, start: bytes) -> Refused:
     wanted = (
         ", ".join(mapping.sources_of(name)[0] for name in KINDS[mapping.kind].required)
         if mapping.kind
         else " or ".join(mapping.fields["event_timestamp"])
     )
     headerless = f", and its lines do not have {len(mapping.columns)} cells" * bool(mapping.columns)
+    headerless += ", and no line fits the mapping's line_format" * bool(mapping.line_format)
     return Refused(
-        f"{origin}: no header with {wanted} in its first rows{headerless}. "
-        f"It must be UTF-8 text; it starts with {start[:60]!r}."
+        f"{source.origin}: no header with {wanted} in its first rows{headerless}. "
+        f"It must be UTF-8 text; it starts with {start[:60]!r}.{suggest_mapping(source, mapping)}"
     )

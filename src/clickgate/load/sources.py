@@ -1,7 +1,6 @@
 """An event file, and how to read it whatever its compression."""
 
 import gzip
-import os
 import re
 import zipfile
 import zlib
@@ -32,19 +31,15 @@ class Source:
 
     stream: str
     path: Path
+    origin: str
     size: int
     member: str | None = None
 
     @property
-    def origin(self) -> str:
-        name = f"{self.path.absolute()}!{self.member}" if self.member else self.path.absolute()
-        return os.fsencode(name).decode(errors="replace")
-
-    @property
     def kind(self) -> str:
-        """The format that the name tells. Snowplow's part files have none, and are TSV."""
+        """The format that the name tells. Segment's and Snowplow's files have none."""
         named = RECORD_FILE.search(self.member or "") or RECORD_FILE.search(self.path.name)
-        return named[1].lower() if named else "tsv"
+        return named[1].lower() if named else ""
 
     @contextmanager
     def open(self, on_position: Callable[[int], None]) -> Iterator[Callable[[int], bytes]]:

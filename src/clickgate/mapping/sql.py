@@ -3,10 +3,9 @@
 None of it can throw, since it also runs in the views on Kafka's messages.
 """
 
-from collections import defaultdict
+from collections.abc import Iterable
 
 from clickhouse_connect.driver.binding import format_str as text
-from clickhouse_connect.driver.binding import quote_identifier
 
 from clickgate.mapping.definition import (
     CLOCKS,
@@ -16,6 +15,7 @@ from clickgate.mapping.definition import (
     UTM_TAGS,
     Mapping,
 )
+from clickgate.mapping.extraction import Extraction, first_filled
 from clickgate.mapping.rules import rule
 from clickgate.mapping.times import in_iso, in_zone
 
@@ -28,14 +28,18 @@ def stable_uuid(value: str) -> str:
 
 
 def mapped_records(mapping: Mapping, records: str) -> str:
-    """Each record, with a text column for each of our fields."""
-    steps, value_at = _extraction(mapping)
+    """Each call, with a text column for each of our fields."""
+    record = Extraction(mapping)
 
     def given(name: str) -> str:
-        return first_filled([value_at[path] for path in mapping.fields.get(name, [])] or ["''"])
+        value = record.first(mapping.fields.get(name, []))
+        if name not in mapping.collections:
+            return value
+        collected = record.products() if name == "products" else record.members(name)
+        return record.name(first_filled([value, collected]))
 
     def is_any(kind: dict[str, list[str]]) -> str:
-        tests = [f"{value_at[path]} in ({', '.join(map(text, v))})" for path, v in kind.items()]
+        tests = [f"{record.value(path)} in ({_listed(values)})" for path, values in kind.items()]
         return f"({' or '.join(tests) or 'false'})"
 
     columns = {name: given(name) for name in FIELDS}
@@ -46,8 +50,10 @@ def mapped_records(mapping: Mapping, records: str) -> str:
             f"if({name} = '', '', ',\"{name}\":' || toJSONString({name}))" for name in PROPERTIES
         )
     )
+    key = [given(name) if name == "event_id" else name for name in mapping.event_key]
+    event_id = f"arrayStringConcat([{', '.join(key)}], '\\0')" if key else given("event_id")
     columns |= {
-        "event_id": stable_uuid(f"if({given('event_id')} = '', raw, {given('event_id')})"),
+        "event_id": stable_uuid(record.name(first_filled([event_id, "raw"]))),
         "user_domain_id": stable_uuid(given("user_domain_id")),
         # Without anything that tells people apart, one click would make them all one user.
         "click_id": f"multiIf({given('click_id')} != '', {stable_uuid(given('click_id'))}, "
@@ -65,11 +71,14 @@ def mapped_records(mapping: Mapping, records: str) -> str:
     for tag in UTM_TAGS:
         from_url = f"ifNull({rule('url_parameter', 'page_url', tag)}, '')"
         columns[tag] = first_filled([given(tag), from_url])
-    if mapping.event_types:
-        theirs, ours = (
-            ", ".join(map(text, s)) for s in zip(*mapping.event_types.items(), strict=True)
-        )
-        columns["event_type"] = f"transform({given('event_type')}, [{theirs}], [{ours}])"
+    for name, ours in {
+        "event_type": mapping.event_types,
+        "device_type": mapping.device_types,
+    }.items():
+        if ours:
+            columns[name] = (
+                f"transform({given(name)}, [{_listed(ours)}], [{_listed(ours.values())}])"
+            )
     if mapping.screen_events:
         # Some trackers put the screen's name where an event's stands.
         columns["event_type"] = (
@@ -81,20 +90,68 @@ def mapped_records(mapping: Mapping, records: str) -> str:
         time = in_iso(given(name), mapping.date_format) if is_formatted else given(name)
         columns[name] = in_zone(time, mapping.timezone)
 
-    columns["is_event"] = f"not ({is_any(mapping.not_events)} or {is_any(mapping.identify_events)})"
+    # A record that lacks the path stays an event, so that a wrong mapping is seen in ODS.
+    is_other = "".join(
+        f" or {record.value(path)} not in ('', {_listed(values)})"
+        for path, values in mapping.only_events.items()
+    )
+    columns["is_event"] = (
+        f"not ({is_any(mapping.not_events)} or {is_any(mapping.identify_events)}{is_other})"
+    )
+    columns["is_provisional"] = is_any(mapping.provisional_events)
     # A record that yields nothing at all gets a second look.
     columns["is_readable"] = (
-        f"startsWith(json, '{{') and not {rule('is_too_long', 'raw')} and isValidUTF8(raw) "
-        "and (event_timestamp != '' or isValidJSON(json))"
+        f"not {rule('is_too_long', 'raw')} and isValidUTF8(raw) and ({record.fits_line_format} "
+        "or startsWith(json, '{') and (event_timestamp != '' or isValidJSON(json)))"
     )
     selected = ", ".join(f"{expression} as {name}" for name, expression in columns.items())
-    return f"with {', '.join(steps)} select raw, {ORIGIN_COLUMNS}, {selected} from {records}"
+    return f"select raw, {ORIGIN_COLUMNS}, {selected} from {record.over(_calls(mapping, records))}"
+
+
+def _listed(values: Iterable[str]) -> str:
+    return ", ".join(map(text, values))
+
+
+def _calls(mapping: Mapping, records: str) -> str:
+    """A row for each call of a record that has several. Each takes from the record what it lacks.
+
+    Objects are joined as text: the first of two equal keys is read, and JSONMergePatch may throw.
+    """
+    if not mapping.calls:
+        return records
+    key = text(mapping.calls)
+
+    def inside(json: str) -> str:
+        return f"if(startsWith({json}, '{{'), substring({json}, 2, length({json}) - 2), '')"
+
+    def joined(members: str) -> str:
+        return f"'{{' || arrayStringConcat(arrayFilter(member -> member != '', {members}), ',') || '}}'"
+
+    own = "JSONExtractRaw(call, member.1)"
+    merged = joined(f"[{inside(own)}, {inside('member.2')}]")
+    shared = (
+        "arrayMap(member -> toJSONString(member.1) || ':' || "
+        f"multiIf(startsWith(member.2, '{{'), {merged}, {own} != '', {own}, member.2), shared)"
+    )
+    members = f"arrayPushBack({shared}, {inside('call')})"
+    whole = f"if(startsWith(call, '{{'), {joined(members)}, call)"
+    return f"""(
+        select one as raw, {ORIGIN_COLUMNS} from (
+            with
+                if(position(raw, {key}) > 0, {rule("json_text", "raw")}, '') as request,
+                arrayFilter(member -> member.1 != {key}, JSONExtractKeysAndValuesRaw(request)) as shared,
+                arrayMap(call -> {whole}, JSONExtractArrayRaw(request, {key})) as calls
+            select arrayJoin(if(empty(calls), [raw], calls)) as one, {ORIGIN_COLUMNS} from {records}
+        )
+    )"""
 
 
 def stream_lines(mapping: Mapping, stream: str, records: str) -> str:
     """The stream's STG rows for the records."""
     mapped = f"({mapped_records(mapping, records)})"
     members = ", ".join(f"'{name}', {name}" for name in STREAM_FIELDS[stream])
+    if stream == "browser" and mapping.provisional_events:
+        members += ", 'is_provisional', if(is_provisional, 'true', '')"
     line = f"toJSONString(map({members}))"
     if stream == "device" and (mapping.not_events or mapping.identify_events):
         line = f"toJSONString(mapConcat(map({members}), {_sign_in()}))"
@@ -121,46 +178,3 @@ def _sign_in() -> str:
     return (
         f"mapFilter((name, value) -> not is_event, map('identified_at', {time}, 'traits', traits))"
     )
-
-
-def _extraction(mapping: Mapping) -> tuple[list[str], dict[str, str]]:
-    """`with` steps that parse each object of the record once, and each path's expression."""
-    keys_of: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
-    spellings = {}
-    for path in mapping.paths:
-        first, *rest = path.split(".")
-        # A table's header is stored in lower case, and may spell a nested path as one name.
-        spellings[path] = dict.fromkeys([(first, *rest), (first.lower(), *rest), (path.lower(),)])
-        for keys in spellings[path]:
-            for depth, key in enumerate(keys):
-                keys_of[keys[:depth]][key] = None
-    objects = {keys: f"object_{number}" for number, keys in enumerate(keys_of)}
-
-    def member(keys: tuple[str, ...]) -> str:
-        return f"tupleElement({objects[keys[:-1]]}, {list(keys_of[keys[:-1]]).index(keys[-1]) + 1})"
-
-    json = rule("json_text", "raw")
-    steps = []
-    if mapping.columns:
-        steps.append("splitByChar('\\t', raw) as cells")
-        used = ", ".join(
-            f"{text(name)}, cells[{number}]"
-            for number, name in enumerate(mapping.columns, 1)
-            if name in keys_of[()]
-        )
-        json = f"if(length(cells) = {len(mapping.columns)}, toJSONString(map({used})), {json})"
-    steps.append(f"{json} as json")
-    for keys, name in objects.items():
-        shape = ", ".join(f"{quote_identifier(key)} String" for key in keys_of[keys])
-        steps.append(
-            f"JSONExtract({member(keys) if keys else 'json'}, {text(f'Tuple({shape})')}) as {name}"
-        )
-    value_at = {}
-    for path, alternatives in spellings.items():
-        value_at[path] = f"trimBoth({first_filled([member(keys) for keys in alternatives])})"
-    return steps, value_at
-
-
-def first_filled(values: list[str]) -> str:
-    branches = "".join(f"{value} != '', {value}, " for value in values[:-1])
-    return f"multiIf({branches}{values[-1]})" if branches else values[-1]

@@ -18,6 +18,7 @@ from clickgate.tables import has_table, wait_for_replicas
 _EARLIER_BUILT_INS = (
     *("f8cf173068f62e79", "aec29c05b9159f0f", "bc60474ab8a9056e"),
     *("1537b88bd4f9d7d9", "adb894bb473d971c", "70dae9c7b784d3b6"),
+    *("d62c9e965b823581", "1bffec087efcf804"),
 )
 
 
@@ -50,7 +51,7 @@ def warn_if_outdated(client: Client) -> None:
     for name in _outdated(client):
         say(
             f"Warning: some records were loaded with an earlier version of the mapping {name}, which "
-            f"read less of them, such as no sign-ins or order ids. `clickgate remap {name}` reads them again.",
+            f"read less of them, such as no sign-ins or orders. `clickgate remap {name}` reads them again.",
             "yellow",
         )
 
@@ -101,8 +102,11 @@ def remap(client: Client, mapping: Mapping) -> int:
     batches = f"landed_at in (select distinct landed_at from {records})"
     wait_for_replicas(client, f"{stg}.record_raw")
     streams = streams_of(mapping)
+    # A record with several people's calls goes when one of them is erased. The others' lines stay.
+    place = "landed_at, ifNull(origin_partition, 0), origin_position"
+    has_record = f"({place}) in (select {place} from {records})"
     for stream in streams:
-        client.command(f"alter table {stg}.{stream}_raw delete where {own} and {batches}")
+        client.command(f"alter table {stg}.{stream}_raw delete where {own} and {has_record}")
     write_lines(client, mapping, records, {stream: f"{stg}.{stream}_raw" for stream in streams})
     # The next build then finds these batches unread, and the gates judge them again.
     for table in [f"{database('ods')}.{s}_line" for s in streams] + [

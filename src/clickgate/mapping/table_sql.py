@@ -3,9 +3,10 @@
 from clickhouse_connect.driver.binding import format_str as text
 
 from clickgate.mapping.definition import Mapping, plain_name
+from clickgate.mapping.extraction import first_filled
 from clickgate.mapping.kinds import KINDS, NUMBERS, TIMES
 from clickgate.mapping.rules import rule
-from clickgate.mapping.sql import ORIGIN_COLUMNS, first_filled
+from clickgate.mapping.sql import ORIGIN_COLUMNS
 from clickgate.mapping.times import NEEDS_FORMAT, in_iso, in_zone
 
 _AMBIGUOUS = text(r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$")

@@ -10,12 +10,16 @@ from clickgate.mapping.rules import rule
 NEEDS_FORMAT = text(r"^(\d\d?[-/]\d\d?[-/](\d\d|\d{4})|\d\d?\.\d\d?\.\d\d)(\D|$)")
 FORMAT_ADVICE = 'Give its format in a mapping, as date_format: "%d/%m/%Y" or "%m/%d/%Y"'
 _MONTHS = "['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec']"
-_TIME = r"(?:,?[ T]+(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) ?([AaPp][Mm])?( ?(?:Z|UTC|[+-][\d:]+))?)?$"
+_TIME = (
+    r"(?:(?:,?[ T]+|:)(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) ?([AaPp][Mm])?( ?(?:Z|UTC|[+-][\d:]+))?)?$"
+)
 
 
 def order_of(date_format: str) -> str:
     """Such as `dmy`, from `%d/%m/%Y` or `DD/MM/YYYY`. A time may follow, and is read as usual."""
-    found = re.match(r"%?([dmy])\1*([-/. ])%?([dmy])\3*\2%?([dmy])", date_format.lower())
+    found = re.match(
+        r"%?([dmy])\1*([-/. ])%?([dmy])\3*\2%?([dmy])", date_format.lower().replace("%b", "%m")
+    )
     order = found[1] + found[3] + found[4] if found else ""
     if sorted(order) != ["d", "m", "y"]:
         raise ValueError(f"date_format is {date_format}. Write it as %d/%m/%Y or MM/DD/YYYY.")
@@ -33,8 +37,8 @@ def in_iso(value: str, date_format: str) -> str:
     }
     if date_format:
         order = order_of(date_format)
-        parts = (r"(\d{4}|\d\d)" if part == "y" else two for part in order)
-        shapes = {"[-/. ]".join(parts): order} | shapes
+        parts = {"y": r"(\d{4}|\d\d)", "m": r"(\pL{3})" if "%b" in date_format else two, "d": two}
+        shapes = {"[-/. ]".join(parts[part] for part in order): order} | shapes
     shapes.setdefault(rf"{two}\.{two}\.{year}", "dmy")
 
     def groups(shape: str, order: str) -> str:

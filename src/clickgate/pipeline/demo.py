@@ -8,12 +8,12 @@ from clickhouse_connect.driver import Client
 
 from clickgate.common.errors import Refused
 from clickgate.common.settings import ALL_STREAMS, database, sample_marker
-from clickgate.mapping.definition import table_mapping
 from clickgate.mapping.kinds import KINDS
+from clickgate.mapping.reading import table_mapping
 
 if TYPE_CHECKING:
     from clickgate.generate import World
-    from clickgate.load import LoadReport
+    from clickgate.load.loader import LoadReport
 
 SAMPLE_EVENTS = 50_000
 SAMPLE_DAYS = 8
@@ -37,7 +37,7 @@ def sample_world() -> "World":
 
 def load_sample(client: Client, folder: Path) -> "LoadReport":
     """Its tables, each from the folder that is named after the kind, and its events."""
-    from clickgate.load import load
+    from clickgate.load.loader import load
 
     if sample_marker().parent.is_dir():
         sample_marker().touch()

@@ -131,7 +131,8 @@ def _volatile(nodes: list[NodeResult]) -> list[str]:
         *(node.relation for node in nodes),
         *(f"{layer}.{stream}_raw" for stream in ALL_STREAMS for layer in (stg, "stg")),
         *(f"{meta}.{aid}_{node.name}" for node in nodes for aid in ("index", "counts", "changes")),
-        *(f"{stg}.expired_days", f"{dq}.accepted_rows", "system.tables"),
+        *(f"{stg}.expired_days", f"{stg}.unloaded_files"),
+        *(f"{dq}.accepted_rows", "system.tables"),
     }
     macro = (project.MACHINERY / "macros/incremental/unsteady.sql").read_text("utf-8")
     unsteady_sql = vars(jinja2.Template(macro).module)["unsteady_sql"]()

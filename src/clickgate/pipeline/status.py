@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from clickhouse_connect.driver import Client
 
 from clickgate.common.settings import ALL_STREAMS, database
+from clickgate.common.terminal import printable
 from clickgate.dq.results import CheckResult, explain, latest_results, warning
 from clickgate.kafka import health
+from clickgate.load.feeds import feed_problems
 from clickgate.pipeline import releases
 from clickgate.pipeline.runs import Run, complete_runs, latest_runs
 from clickgate.tables import count_rows
@@ -25,6 +27,8 @@ class Snapshot:
     checks: list[CheckResult]
     release: str | None
     is_held: bool
+    # What is wrong with each, if anything.
+    feeds: dict[str, str]
 
 
 def take_snapshot(client: Client) -> Snapshot:
@@ -44,6 +48,7 @@ def take_snapshot(client: Client) -> Snapshot:
         checks=latest_results(client),
         release=releases.describe_current(client),
         is_held=releases.is_held(client),
+        feeds=feed_problems(client),
     )
 
 
@@ -60,6 +65,9 @@ def problems(snapshot: Snapshot | None, max_age_minutes: int) -> list[str]:
     if snapshot is None:
         return ["ClickHouse is not running"]
     found = [f"{check.name} is red" for check in snapshot.checks if check.status == "fail"]
+    found += [
+        f"the feed {name} is overdue or misstated" for name, why in snapshot.feeds.items() if why
+    ]
     if snapshot.failed_run:
         found.append(f"a run did not finish ({snapshot.failed_run})")
     if snapshot.is_held:
@@ -84,6 +92,7 @@ def as_text(client: Client, snapshot: Snapshot) -> str:
     lines = [
         f"Landed lines: {per_stream(snapshot.landed)}",
         f"Waiting for a build: {per_stream(snapshot.unprocessed)}",
+        *(printable(why or f"The feed {name} is on time.") for name, why in snapshot.feeds.items()),
         *health.describe(client),
         f"Events waiting for their click: {snapshot.waiting_events:,}",
         f"Events in quarantine: {snapshot.quarantined_events:,}",
@@ -122,6 +131,9 @@ def as_prometheus(snapshot: Snapshot | None) -> str:
         unprocessed = gauge("unprocessed_rows", "Landed lines that no build has read.", "stream")
         for stream, count in snapshot.unprocessed.items():
             unprocessed.labels(stream).set(count)
+        overdue = gauge("feed_overdue", "Whether a feed is overdue, or misstated.", "feed")
+        for name, why in snapshot.feeds.items():
+            overdue.labels(name).set(bool(why))
         gauge("waiting_events", "Events in their grace period.").set(snapshot.waiting_events)
         gauge("quarantined_events", "Accepted orphans.").set(snapshot.quarantined_events)
         gauge("run_failed", "Whether a run has failed or died since the last green build.").set(

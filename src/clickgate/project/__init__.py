@@ -14,6 +14,7 @@ from clickgate.common.settings import Server, database
 
 # `clickgate init` leaves this file, so that another dbt project is never taken for ours.
 MARKER = "clickgate.toml"
+FEEDS = "sources.yml"
 DBT_COMMAND = [sys.executable, "-c", "from dbt.cli.main import cli; cli(prog_name='dbt')"]
 _PACKAGE = Path(__file__).parents[1]
 SELF_PUBLISHING = "dbt_project/macros/gate/release.sql"
@@ -96,6 +97,12 @@ def dbt_files() -> dict[str, bytes]:
 def has_orders() -> bool:
     """False for a project of a version that had no people, orders or money."""
     return any((root() / "dbt_project/models").rglob("order_event.sql"))
+
+
+def ranks_provisional() -> bool:
+    """False for a project of a version in which the later line of an event always won."""
+    parsers = (root() / "dbt_project/models").rglob("browser_line.sql")
+    return any(b"is_provisional" in file.read_bytes() for file in parsers)
 
 
 def has_drafts() -> bool:

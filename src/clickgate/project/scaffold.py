@@ -19,7 +19,7 @@ def shipped_files() -> Files:
     """By their path in a user's project."""
     root = project.shipped_root()
     folders = {part: root / part for part in _PARTS} | {"seeds": root / "dbt_project/seeds"}
-    return {
+    return {project.FEEDS: (root / project.FEEDS).read_bytes()} | {
         f"{part}/{path.as_posix()}": file.read_bytes()
         for part, folder in folders.items()
         for file in sorted(folder.rglob("*"))
@@ -29,7 +29,7 @@ def shipped_files() -> Files:
 
 
 def create_project(folder: Path) -> None:
-    taken = [name for name in (*_PARTS, project.MARKER) if (folder / name).exists()]
+    taken = [name for name in (*_PARTS, project.FEEDS, project.MARKER) if (folder / name).exists()]
     if taken:
         raise Refused(f"{folder} already has {taken[0]}. Nothing was copied.")
     files = shipped_files()

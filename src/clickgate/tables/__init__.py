@@ -43,6 +43,6 @@ def wait_for_replicas(client: Client, *tables: str) -> None:
         client.command(f"system sync replica{on_cluster()} {table}")
 
 
-def in_parts(values: Sequence[Any]) -> list[Sequence[Any]]:
+def in_parts(values: Sequence[Any], size: int = 1000) -> list[Sequence[Any]]:
     """For an array parameter, which a server limits to 128 KiB: about 3,300 UUIDs."""
-    return [values[start : start + 1000] for start in range(0, len(values), 1000)]
+    return [values[start : start + size] for start in range(0, len(values), size)]

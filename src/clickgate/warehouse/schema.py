@@ -8,7 +8,7 @@ from clickgate.common.settings import ALL_STREAMS, database, on_cluster
 # Whenever a table below changes, raise one of these and migrate in `ensure`. Projects that `init`
 # made refuse any other version, so it rises only when they could no longer read the tables.
 FORMAT_VERSION = 1
-REVISION = 3
+REVISION = 4
 
 # Rows with the same landed_at are a batch, and a batch appears at once: builds rely on both.
 _RAW = """(
@@ -58,6 +58,19 @@ _TABLES = {
         lines UInt64,
         landed_at DateTime64(6, 'UTC')
     ) engine = MergeTree order by (stream, first_line_hash)""",
+    ("stg", "seen_files"): """(
+        feed LowCardinality(String),
+        read_as LowCardinality(String) comment 'The mapping, and a date that was given',
+        origin String,
+        stamp String comment 'The ETag, or the size and the times',
+        modified_at DateTime('UTC'),
+        seen_at DateTime64(6, 'UTC') default now64(6)
+    ) engine = ReplacingMergeTree(seen_at) order by (feed, read_as, origin)""",
+    ("stg", "unloaded_files"): """(
+        landed_at DateTime64(6, 'UTC') comment 'The row of loaded_files, and its batch',
+        unloaded_by String,
+        unloaded_at DateTime64(6, 'UTC') default now64(6)
+    ) engine = MergeTree order by landed_at""",
     ("dq", "projects"): """(
         folder String,
         chosen_at DateTime64(6, 'UTC') default now64(6)

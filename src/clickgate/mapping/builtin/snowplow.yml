@@ -1,4 +1,17 @@
 # Snowplow's enriched events: docs.snowplow.io/docs/pipeline/enriched-tsv-format
+# Entities are in `contexts`, or in a warehouse in a column each.
+# Anonymous tracking sends the nil UUID, and the address `unknown`.
+blanks: [00000000-0000-0000-0000-000000000000]
+
+patterns:
+  user_ipaddress: ^(?P<address>[^u].*)
+  contexts.data[schema=iglu:com.snowplowanalytics.snowplow.ecommerce/transaction/*].data: &order (?P<order>.+)
+  contexts.data[schema=iglu:com.snowplowanalytics.snowplow.ecommerce/refund/*].data: *order
+  contexts_com_snowplowanalytics_snowplow_ecommerce_transaction_1[0]: *order
+  contexts_com_snowplowanalytics_snowplow_ecommerce_transaction_1_0_0[0]: *order
+  contexts_com_snowplowanalytics_snowplow_ecommerce_refund_1[0]: *order
+  contexts_com_snowplowanalytics_snowplow_ecommerce_refund_1_0_0[0]: *order
+
 fields:
   event_id: event_id
   event_timestamp: [derived_tstamp, true_tstamp, collector_tstamp]
@@ -6,16 +19,25 @@ fields:
   device_created_at: [true_tstamp, dvce_created_tstamp]
   device_sent_at: [true_tstamp, dvce_sent_tstamp]
   server_received_at: [true_tstamp, collector_tstamp]
-  event_type: [event_name, event]
-  event_name: se_action
+  event_type:
+    - unstruct_event.data[schema=iglu:com.snowplowanalytics.snowplow.ecommerce/snowplow_ecommerce_action/*].data.type
+    - unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action_1.type
+    - unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action_1_0_0.type
+    - event_name
+    - event
+  event_name: [se_action, event_name]
   properties: unstruct_event.data.data
   screen_name: unstruct_event.data.data.name
   browser_name: [br_family, br_name]
   browser_user_agent: useragent
   browser_language: br_lang
-  revenue: [tr_total_base, tr_total]
-  order_id: tr_orderid
-  currency: [base_currency, tr_currency]
+  revenue: [order.revenue, order.refund_amount, tr_total_base, tr_total]
+  order_id: [order.transaction_id, tr_orderid]
+  currency: [order.currency, base_currency, tr_currency]
+  product_id:
+    - contexts.data[schema=iglu:com.snowplowanalytics.snowplow.ecommerce/product/*].data.id
+    - contexts_com_snowplowanalytics_snowplow_ecommerce_product_1[0].id
+    - contexts_com_snowplowanalytics_snowplow_ecommerce_product_1_0_0[0].id
   page_url: page_url
   page_url_path: page_urlpath
   referer_url: page_referrer
@@ -30,13 +52,22 @@ fields:
   device_type: dvce_type
   device_is_mobile: dvce_ismobile
   user_custom_id: user_id
-  user_domain_id: [domain_userid, user_id, network_userid]
+  user_domain_id: [domain_userid, user_id, network_userid, domain_sessionid]
   geo_latitude: geo_latitude
   geo_longitude: geo_longitude
   geo_country: geo_country
   geo_timezone: geo_timezone
   geo_region_name: geo_region_name
-  ip_address: user_ipaddress
+  ip_address: address
+
+products:
+  from:
+    - contexts.data[schema=iglu:com.snowplowanalytics.snowplow.ecommerce/product/*]
+    - contexts_com_snowplowanalytics_snowplow_ecommerce_product_1
+    - contexts_com_snowplowanalytics_snowplow_ecommerce_product_1_0_0
+  product_id: [data.id, id]
+  quantity: [data.quantity, quantity]
+  price: [data.price, price]
 
 event_types:
   page_view: pageview

@@ -33,12 +33,15 @@
     {%- endif -%}
 {%- endmacro %}
 
-{# The batches that STG has otherwise than this model. #}
+{# The batches that STG has otherwise than this model, or that `clickgate unload` took out, expired or not. #}
 {% macro unread_batches(raw, target) %}
+    {% set taken = machinery.row_counts(target, {'landed_at': 'landed_at'}) %}
     select landed_at as key
     from {{ machinery.landed_batches(raw, target) }} as landed
-    left join (
-        select landed_at, sum(row_count) as row_count from {{ machinery.row_counts(target, {'landed_at': 'landed_at'}) }} group by landed_at
-    ) as taken using (landed_at)
+    left join (select landed_at, sum(row_count) as row_count from {{ taken }} group by landed_at) as taken using (landed_at)
     where landed.row_count != ifNull(taken.row_count, 0)
+    union all
+    select landed_at as key from {{ taken }} where {{ machinery.is_unloaded() }}
 {% endmacro %}
+
+{% macro is_unloaded() %}landed_at in (select landed_at from {{ machinery.production_database('stg') }}.unloaded_files){% endmacro %}

@@ -63,7 +63,7 @@
         {% do machinery.run_statement(
             'insert into ' ~ draft ~ ' (' ~ columns ~ ') select ' ~ columns ~ ' from ' ~ target
             ~ ' where toDate(landed_at) in (select day from ' ~ machinery.production_database('stg') ~ '.expired_days)'
-            ~ ' and landed_at not in (select distinct landed_at from ' ~ draft ~ ')'
+            ~ ' and landed_at not in (select distinct landed_at from ' ~ draft ~ ') and not ' ~ machinery.is_unloaded()
         ) %}
     {% endfor %}
 {% endmacro %}

@@ -1,0 +1,23 @@
+"""Where to load from, and which of the files there are meant."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from pathspec import GitIgnoreSpec
+
+
+@dataclass(frozen=True)
+class Place:
+    # A file, folder, glob or URL.
+    path: str
+    # Patterns for what is below the path's fixed folders. With no `include`, all that looks like data.
+    include: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    # A feed may have no file yet, and a day of it no folder.
+    feed: str = ""
+    is_of_a_day: bool = False
+
+
+def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
+    """As in .gitignore: a bare name fits at any depth, and a folder stands for all that is in it."""
+    return GitIgnoreSpec.from_lines(patterns).match_file

@@ -1,0 +1,181 @@
+"""SQL that reads a mapping's paths from a record, and parses each of its objects and lists once."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from graphlib import TopologicalSorter
+
+from clickhouse_connect.driver.binding import format_str as text
+from clickhouse_connect.driver.binding import quote_identifier
+
+from clickgate.mapping.definition import PRODUCT_FIELDS, Mapping
+from clickgate.mapping.paths import FILE, RECORD, Step, as_regex, steps_of, template_parts
+from clickgate.mapping.rules import rule
+
+_STEP = re.compile(r"\b(?:json|value_\d+|parsed_\d+)\b")
+_LITERAL = re.compile(r"'(?:[^'\\]|\\.)*'")
+
+
+@dataclass
+class _Parse:
+    """An object or a list of objects, with the keys that have been asked of it."""
+
+    alias: str
+    keys: list[str] = field(default_factory=list)
+
+    def member(self, of: str, key: str) -> str:
+        if key not in self.keys:
+            self.keys.append(key)
+        return f"tupleElement({of}, {self.keys.index(key) + 1})"
+
+
+class Extraction:
+    """Ask for the values first, and then for the query that has the columns which they name."""
+
+    def __init__(self, mapping: Mapping) -> None:
+        self._mapping = mapping
+        self._parses: dict[tuple[str, str], _Parse] = {}
+        self._named: dict[str, str] = {}
+        self._groups: dict[str, list[str]] = defaultdict(list)
+        self.fits_line_format = "false"
+        if mapping.line_format:
+            groups = self._match("if(startsWith(json, '{'), '', json)", mapping.line_format)
+            self.fits_line_format = f"notEmpty({groups})"
+        for source, regex in mapping.patterns.items():
+            self._match(self.value(source), regex)
+
+    def over(self, records: str) -> str:
+        """Subqueries and not aliases, which ClickHouse would copy out wherever they are used."""
+        json = rule("json_text", "raw")
+        if columns := self._mapping.columns:
+            cells, asked = self.name("splitByChar('\\t', raw)"), self._object("json").keys
+            used = ", ".join(
+                f"{text(name)}, {cells}[{n}]" for n, name in enumerate(columns, 1) if name in asked
+            )
+            json = f"if(length({cells}) = {len(columns)}, toJSONString(map({used})), {json})"
+        steps = {"json": json} | {alias: sql for sql, alias in self._named.items()}
+        for (source, shape), parse in self._parses.items():
+            keys = ", ".join(f"{quote_identifier(key)} String" for key in parse.keys)
+            steps[parse.alias] = f"JSONExtract({source}, {text(shape.format(keys))})"
+        order = TopologicalSorter(
+            {alias: _STEP.findall(_LITERAL.sub("", sql)) for alias, sql in steps.items()}
+        )
+        order.prepare()
+        while ready := order.get_ready():
+            added = ", ".join(f"{steps[alias]} as {alias}" for alias in ready)
+            records = f"(select *, {added} from {records})"
+            order.done(*ready)
+        return records
+
+    def name(self, sql: str) -> str:
+        return self._named.setdefault(sql, f"value_{len(self._named)}")
+
+    def first(self, sources: list[str]) -> str:
+        return self.name(first_filled([self.value(source) for source in sources] or ["''"]))
+
+    def value(self, source: str) -> str:
+        if parts := template_parts(source):
+            pieces = [self.value(part) if n % 2 else text(part) for n, part in enumerate(parts)]
+            is_whole = " and ".join(f"{piece} != ''" for piece in pieces[1::2]) or "true"
+            return self.name(f"if({is_whole}, concat({', '.join(pieces)}, ''), '')")
+        if source in (RECORD, FILE):
+            return "json" if source == RECORD else "lower(origin::String)"
+        found = [self._follow(steps) for steps in _spellings(source)]
+        return self.name(self._cleaned(first_filled(found)))
+
+    def products(self) -> str:
+        """As the JSON that an order's properties hold, or empty."""
+        spec, lists = self._mapping.collections["products"], []
+        for path in spec["from"]:
+            parse, items = self._items(steps_of(path))
+            members = ", ".join(
+                f"'{name}', {self._of_item(parse, spec.get(name, []))}" for name in PRODUCT_FIELDS
+            )
+            listed = f"arrayMap(item -> map({members}), {items})"
+            listed = self.name(f"arrayFilter(product -> product['product_id'] != '', {listed})")
+            lists.append(self.name(f"if(empty({listed}), '', toJSONString({listed}))"))
+        return first_filled(lists)
+
+    def members(self, name: str) -> str:
+        """As a JSON object in the order of its names, or empty."""
+        spec, objects = self._mapping.collections[name], []
+        unwanted = text(as_regex(spec.get("without", [])))
+        for path in spec["from"]:
+            if "name" in spec:
+                parse, items = self._items(steps_of(path))
+                key = self._of_item(parse, spec["name"])
+                value = f"toJSONString({self._of_item(parse, spec['value'])})"
+            else:
+                items = f"JSONExtractKeysAndValuesRaw({self.value(path)})"
+                key, value = "item.1", "item.2"
+            kept = f"arrayFilter(item -> not match({key}, {unwanted}), {items})"
+            pairs = f"arrayMap(item -> toJSONString({key}) || ':' || {value}, {kept})"
+            joined = self.name(f"arrayStringConcat(arraySort({pairs}), ',')")
+            objects.append(self.name(f"if({joined} = '', '', '{{' || {joined} || '}}')"))
+        return first_filled(objects)
+
+    def _match(self, value: str, regex: str) -> str:
+        groups = self.name(f"extractGroups({value}, {text(regex)})")
+        for name, number in re.compile(regex).groupindex.items():
+            self._groups[name].append(f"{groups}[{number}]")
+        return groups
+
+    def _cleaned(self, value: str) -> str:
+        value = f"trimBoth({value})"
+        blanks = ", ".join(map(text, self._mapping.blanks))
+        return f"if({value} in ({blanks}), '', {value})" if blanks else value
+
+    def _parse(self, source: str, shape: str) -> _Parse:
+        return self._parses.setdefault((source, shape), _Parse(f"parsed_{len(self._parses)}"))
+
+    def _object(self, json: str) -> _Parse:
+        return self._parse(json, "Tuple({})")
+
+    def _follow(self, steps: list[Step]) -> str:
+        """Each step gives text, so JSON that a cell holds as a string reads like any other."""
+        *before, last = steps
+        if before and before[-1].field:
+            parse, items = self._items(before)
+            value = parse.member(f"{items}[1]", last.key)
+        else:
+            parse = self._object(self._follow(before) if before else "json")
+            value = parse.member(parse.alias, last.key)
+        if not before and self._groups[last.key]:
+            value = self.name(first_filled([*self._groups[last.key], value]))
+        if last.position is None:
+            return value
+        return f"JSONExtract({value}, {last.position + 1}, 'String')"
+
+    def _items(self, steps: list[Step]) -> tuple[_Parse, str]:
+        """Those that the last step chooses, or all. An object is a list of one."""
+        json = self._follow(steps)
+        listed = f"if(startsWith({json}, '{{'), '[' || {json} || ']', {json})"
+        parse, last = self._parse(listed, "Array(Tuple({}))"), steps[-1]
+        if not last.field:
+            return parse, parse.alias
+        own = parse.member("item", last.field)
+        is_like = f"match({own}, {text(as_regex([last.value]))})"
+        is_chosen = is_like if "*" in last.value else f"{own} = {text(last.value)}"
+        return parse, self.name(f"arrayFilter(item -> {is_chosen}, {parse.alias})")
+
+    def _of_item(self, parse: _Parse, paths: list[str]) -> str:
+        values = []
+        for first, *rest in (path.split(".") for path in paths):
+            value = parse.member("item", first)
+            nested = f"JSONExtract({value}, {', '.join(map(text, rest))}, 'String')"
+            values.append(self._cleaned(nested if rest else value))
+        return first_filled(values or ["''"])
+
+
+def _spellings(path: str) -> list[list[Step]]:
+    """A table's header is stored in lower case, and may spell a nested path as one name."""
+    first, *rest = steps_of(path)
+    spellings = [(first, *rest), (first._replace(key=first.key.lower()), *rest)]
+    if not any(step.field for step in spellings[0]):
+        spellings.append((Step(path.lower()),))
+    return [list(steps) for steps in dict.fromkeys(spellings)]
+
+
+def first_filled(values: list[str]) -> str:
+    branches = "".join(f"{value} != '', {value}, " for value in values[:-1])
+    return f"multiIf({branches}{values[-1]})" if branches else values[-1]
