@@ -15,7 +15,7 @@ from clickgate.common.terminal import say
 from clickgate.kafka.broker import Broker
 from clickgate.mapping import store
 from clickgate.mapping.definition import Mapping
-from clickgate.mapping.sql import mapped_records, stream_lines
+from clickgate.mapping.sql import all_lines, mapped_records, stream_lines
 from clickgate.tables import erased_keys as keys
 from clickgate.tables import has_table
 
@@ -62,7 +62,7 @@ def connect_mapped(client: Client, broker: Broker, topic: str, mapping: Mapping)
         client.command(f"drop view if exists {kafka}.{name}_{stream} sync")
         client.command(
             f"create materialized view {kafka}.{name}_{stream} to {stg}.{stream}_raw as "
-            + stream_lines(mapping, stream, own)
+            + stream_lines(stream, f"({all_lines(mapping, own)})")
         )
     _start(client, broker, replace(_consumer(client, broker, name, topic), mapping=mapping.name))
 

@@ -146,9 +146,18 @@ def _calls(mapping: Mapping, records: str) -> str:
     )"""
 
 
-def stream_lines(mapping: Mapping, stream: str, records: str) -> str:
-    """The stream's STG rows for the records."""
-    mapped = f"({mapped_records(mapping, records)})"
+def all_lines(mapping: Mapping, records: str) -> str:
+    """For each call, a column per stream with its line there, or empty."""
+    lines = ", ".join(f"{_line(mapping, stream)} as {stream}" for stream in STREAM_FIELDS)
+    return f"select {lines}, {ORIGIN_COLUMNS} from ({mapped_records(mapping, records)})"
+
+
+def stream_lines(stream: str, lines: str) -> str:
+    """The stream's STG rows, from those of `all_lines`."""
+    return f"select {stream} as raw, {ORIGIN_COLUMNS} from {lines} where {stream} != ''"
+
+
+def _line(mapping: Mapping, stream: str) -> str:
     members = ", ".join(f"'{name}', {name}" for name in STREAM_FIELDS[stream])
     if stream == "browser" and mapping.provisional_events:
         members += ", 'is_provisional', if(is_provisional, 'true', '')"
@@ -164,10 +173,7 @@ def stream_lines(mapping: Mapping, stream: str, records: str) -> str:
         "geo": "is_event and is_readable and click_id != ''",
     }[stream]
     # Not `if`: it evaluates a branch lazily, and then parses the record again for each field.
-    return (
-        f"select [record, {line}][1 + is_readable] as raw, {ORIGIN_COLUMNS} "
-        f"from (select raw as record, * except raw from {mapped}) where {wanted}"
-    )
+    return f"['', raw, {line}][1 + ({wanted}) * (1 + is_readable)]"
 
 
 def _sign_in() -> str:

@@ -1,16 +1,17 @@
 """The mappings that STG's records were loaded with, and applying a corrected one to them."""
 
 import json
+import uuid
 from hashlib import sha256
 
 from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.binding import format_str
 
 from clickgate.common.errors import Refused
-from clickgate.common.settings import STREAMS, TABLES, database
+from clickgate.common.settings import STREAMS, TABLES, database, on_cluster
 from clickgate.common.terminal import say
 from clickgate.mapping.definition import Mapping
-from clickgate.mapping.sql import ORIGIN_COLUMNS, stream_lines
+from clickgate.mapping.sql import ORIGIN_COLUMNS, all_lines, stream_lines
 from clickgate.mapping.table_sql import table_lines
 from clickgate.tables import has_table, wait_for_replicas
 
@@ -82,16 +83,28 @@ def streams_of(mapping: Mapping) -> tuple[str, ...]:
 
 
 def write_lines(client: Client, mapping: Mapping, records: str, tables: dict[str, str]) -> None:
-    for stream in streams_of(mapping):
-        lines = (
-            table_lines(mapping, records)
-            if mapping.kind
-            else stream_lines(mapping, stream, records)
-        )
+    """Hold the load lock."""
+
+    def insert(table: str, columns: str, rows: str) -> None:
         client.command(
-            f"insert into {tables[stream]} (raw, {ORIGIN_COLUMNS}) {lines}",
+            f"insert into {table} ({columns}, {ORIGIN_COLUMNS}) {rows}",
             settings={"max_insert_threads": 2, "min_insert_block_size_bytes": 2**26},
         )
+
+    if mapping.kind:
+        insert(tables[TABLES], "raw", table_lines(mapping, records))
+        return
+    # So that each record is parsed once. The next load drops a table of this name that is left.
+    lines = f"{database('meta')}.landing_table_{uuid.uuid4().hex}"
+    client.command(
+        f"create table {lines}{on_cluster()} engine = {'Replicated' * bool(on_cluster())}MergeTree "
+        "order by tuple() settings min_parts_to_merge_at_once = 99 empty as "
+        f"select {', '.join(f'raw as {stream}' for stream in STREAMS)}, {ORIGIN_COLUMNS} from {records}"
+    )
+    insert(lines, ", ".join(STREAMS), all_lines(mapping, records))
+    for stream in STREAMS:
+        insert(tables[stream], "raw", stream_lines(stream, lines))
+    client.command(f"drop table {lines}{on_cluster()} sync")
 
 
 def remap(client: Client, mapping: Mapping) -> int:
