@@ -3,9 +3,9 @@ import tempfile
 from pathlib import Path
 
 import benchmarks
-from benchmarks import builds, flat, scale, scheduler, streaming, switch
+from benchmarks import builds, feeds, flat, scale, scheduler, streaming, switch
 
-PARTS = ("builds", "charts", "flat", "scheduler", "streaming", "switch")
+PARTS = ("builds", "charts", "feeds", "flat", "scheduler", "streaming", "switch")
 
 
 def main() -> None:
@@ -21,6 +21,8 @@ def main() -> None:
                 builds.run(options.small, options.large, Path(folder), "charts" in options.only)
             elif part == "scale":
                 scale.run(options.huge, Path(folder))
+            elif part == "feeds":
+                feeds.run(Path(folder))
             elif part != "charts":
                 module = {
                     "flat": flat,

@@ -10,7 +10,9 @@ from clickgate.common.settings import STREAMS
 
 
 def run(events: int, work: Path) -> None:
-    world, flat, as_json, as_parquet = (work / name for name in ("world", "flat", "json", "parquet"))
+    world, flat, as_json, as_parquet = (
+        work / name for name in ("world", "flat", "json", "parquet")
+    )
     clickgate("generate", world, "--events", events, "--days", DAYS)
     for folder in (flat, as_json, as_parquet):
         folder.mkdir()

@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.airflow import Webhook, running_airflow, wait_for
 from tests.support.kafka import REAL_BROKER, kafka_topics
-from tests.support.lines import INSERT_ORPHAN, ORPHAN_CLICK, Batch
+from tests.support.lines import INSERT_ORPHAN, ORPHAN_CLICK, Batch, uid
 from tests.support.oracle import assert_marts_are_right
 from tests.support.own_models import STOCK_MODELS, add_files, assert_stock_models_are_right
 from tests.support.warehouse import ROOT
@@ -94,14 +94,38 @@ def test_the_sample_world_goes_green(airflow, module_warehouse, webhook, tmp_pat
     assert warehouse.snapshot("dm") == under_airflow
 
 
+def ingest_a_visit(airflow, warehouse, webhook, shop):
+    """From one feed, beside a broken one. Gives the pipeline's run that it woke."""
+    (shop / "clickgate-sample").mkdir()
+    Batch().visit("new").write(shop / "clickgate-sample").rename(
+        shop / "clickgate-sample/2025-01-01"
+    )
+    Batch().visit("not yet").write(shop / "clickgate-sample").rename(
+        shop / "clickgate-sample/2025-01-02"
+    )
+    (shop / "sources.yml").write_text(
+        "feeds: [{name: gone, path: gone}, {name: web, path: 'clickgate-sample/{date}'}]"
+    )
+    lines, days = warehouse.count("stg.browser_raw"), {"from": "2024-12-31", "to": "2025-01-01"}
+    run = airflow.trigger("ingest", **days)
+
+    assert (
+        airflow.call(run)["state"] == "failed" and warehouse.count("stg.browser_raw") == lines + 1
+    )
+    assert "Feed gone: " in webhook.take()[0]
+    woken = "dags/etl_pipeline/dagRuns?run_type=asset_triggered"
+    (pipeline,) = wait_for(lambda: airflow.call(woken)["dag_runs"])
+    return f"dags/etl_pipeline/dagRuns/{pipeline['dag_run_id']}"
+
+
 def test_an_orphan_fails_the_gate_alone_and_a_full_refresh_recovers(
-    airflow, module_warehouse, webhook
+    airflow, module_warehouse, webhook, shop
 ):
     warehouse = module_warehouse
     green = airflow.call("dags/etl_pipeline/dagRuns?order_by=-id")["dag_runs"][0]["dag_run_id"]
     before = warehouse.snapshot("dm")
     warehouse.run("sql", INSERT_ORPHAN)
-    red = airflow.trigger("etl_pipeline", full_refresh=False)
+    red = airflow.finish(ingest_a_visit(airflow, warehouse, webhook, shop))
 
     states = airflow.states(red)
     assert airflow.call(red)["state"] == "failed"
@@ -121,14 +145,15 @@ def test_an_orphan_fails_the_gate_alone_and_a_full_refresh_recovers(
     earlier = f"dags/etl_pipeline/dagRuns/{green}"
     airflow.clear(earlier, ["dm.own_incremental"])
     assert "orphan_events is red" in airflow.log(earlier, "dm.own_incremental")
-    assert warehouse.count("dm_draft.own_incremental") == warehouse.count("dm.events") + 1
+    assert warehouse.count("dm_draft.own_incremental") == warehouse.count("dm.events") + 2
     assert (warehouse.snapshot("dm"), published(airflow)) == (before, 2)
 
     webhook.status = 500
     airflow.assert_green(airflow.trigger("etl_pipeline", full_refresh=True))
     webhook.status = 200
     assert [message.splitlines()[0] for message in webhook.take()] == ["etl_pipeline recovered"]
-    assert (warehouse.snapshot("dm"), published(airflow)) == (before, 3)
+    new = set(warehouse.snapshot("dm")["dm.events"]) ^ set(before["dm.events"])
+    assert ([row[:36].decode() for row in new], published(airflow)) == ([uid("new")], 3)
 
 
 def test_each_operator_argument(airflow, module_warehouse):
@@ -168,20 +193,19 @@ def test_the_monitor_speaks_only_when_something_changes(airflow, webhook):
     (alert,) = webhook.take()
     # The sample world has no events yesterday.
     assert "New: min_daily_volume is 0" in alert and "New: marts_age" in alert
+    assert "New: The feed gone is overdue" in alert and "feed web" not in alert
 
     run = airflow.call("dags/data_quality_monitor/dagRuns")["dag_runs"][0]["dag_run_id"]
     airflow.clear(f"dags/data_quality_monitor/dagRuns/{run}", ["report_changes"])
     assert webhook.take() == []
 
 
-def test_kafka_load(airflow, module_warehouse, kafka, tmp_path):
-    history = [50_000, module_warehouse.count("dm.events")]
-    (tmp_path / "clickgate-sample").mkdir()
-    module_warehouse.run("load", Batch().visit("new").write(tmp_path / "clickgate-sample"))
+def test_kafka_load(airflow, module_warehouse, kafka):
+    events = module_warehouse.count("dm.events")
     streamed = f"stg.geo_raw where origin = '{kafka.topics['geo']}'"
     airflow.assert_green(airflow.trigger("kafka_load"))
     assert module_warehouse.count(streamed) == 50
-    assert_stock_models_are_right(module_warehouse, [*history, history[-1] + 1])
+    assert_stock_models_are_right(module_warehouse, [50_000, events - 1, events])
 
     # The built-in cluster cannot delete a topic.
     if REAL_BROKER:

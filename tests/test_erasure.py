@@ -2,6 +2,8 @@ import json
 import re
 
 from clickgate.generate import create_world
+from clickgate.mapping.reading import read_mapping
+from clickgate.mapping.store import remap
 from tests.support.lines import Batch, uid
 from tests.support.oracle import assert_marts_are_right
 from tests.support.tripwire import Tripwire
@@ -108,7 +110,8 @@ def tablet_calls(file):
             )
         )
     ]
-    file.write_text("".join(f"{json.dumps(call)}\n" for call in calls))
+    # One request, so that both people's calls are in one record.
+    file.write_text(json.dumps({"batch": calls}))
     return file
 
 
@@ -174,6 +177,8 @@ def test_an_erasure_takes_one_person_of_a_shared_device(warehouse, tmp_path):
     assert warehouse.count(f"stg.erased_keys where key in ({plain})") == 0
     assert warehouse.count(f"dq.erasures where unhex(subject_hash) in ({plain})") == 0
 
+    remap(warehouse.client, read_mapping("segment"))
+    assert warehouse.count(f"stg.browser_raw where position(raw, '{uid('call 2')}') > 0") == 1
     later = Batch().event("his", "his").device("his", "tablet", user_custom_id=bob)
     later.event("hers", "hers").device("hers", "tablet", user_custom_id=ann)
     before = warehouse.count("stg.browser_raw")

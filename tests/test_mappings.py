@@ -253,11 +253,60 @@ def test_the_zone_leaves_an_instant_as_it_is(warehouse, put, tmp_path, time):
     assert lines(warehouse, "browser", "event_timestamp") == [(time,)]
 
 
-def test_a_mistake_in_a_mapping_is_named(tmp_path):
-    (tmp_path / "m.yml").write_text("fields: {event_timestamp: t, page_ulr: u}")
+MISTAKES = {
+    "Did you mean page_url": "fields: {event_timestamp: t, page_ulr: u}",
+    "extends itself": "extends: m.yml",
+    "neither a file nor a built-in": "extends: segmnt",
+    "ends with an item": "fields: {event_timestamp: 'p[key=t]'}",
+    "must have `product_id`": "{extends: flat, products: {from: items}}",
+    "names no group": "{extends: flat, patterns: {a: b}}",
+    "RE2 cannot": "{extends: flat, patterns: {a: '(?!b)(?P<c>.)'}}",
+}
 
-    with pytest.raises(Refused, match="Did you mean page_url"):
+
+@pytest.mark.parametrize("cause", MISTAKES)
+def test_a_mistake_in_a_mapping_is_named(tmp_path, cause):
+    (tmp_path / "m.yml").write_text(MISTAKES[cause])
+
+    with pytest.raises(Refused, match=cause):
         read_mapping(str(tmp_path / "m.yml"))
+
+
+def test_a_mapping_extends_another_and_reads_lists_and_a_field_twice(warehouse, put, tmp_path):
+    (tmp_path / "m.yml").write_text("""
+extends: segment
+fields:
+  os: properties.tags[kind=o*s].versions[1]
+  os_name: "=it's {properties.Size [cm]} {userId}"
+  os_timezone: userId
+event_types: {Paid: purchase}
+""")
+    tags = [7, {"kind": "oss!"}, {"kind": "o.s", "versions": ["1", "2"]}, {"kind": "os"}]
+    call = {"timestamp": 1735725600, "userId": "ann", "properties": {"tags": tags, "Size [cm]": 3}}
+    calls = [call | {"event": "Paid"}, call | {"type": "page", "properties": {"tags": "none"}}]
+    put("a.jsonl", as_json_lines([{"batch": [*calls, 5]}]), tmp_path / "m.yml")
+
+    assert sorted(lines(warehouse, "device", "os", "os_name", "os_timezone", "user_custom_id")) == [
+        ("", "", "ann", "ann"),
+        ("2", "it's 3 ann", "ann", "ann"),
+    ]
+    types = "select if(raw = '5', raw, JSONExtractString(raw, 'event_type')) from stg.browser_raw order by 1"
+    assert warehouse.rows(types) == [("5",), ("pageview",), ("purchase",)]
+
+
+def test_ga4_events_of_one_request_stay_apart_and_only_a_purchase_has_revenue(warehouse, put):
+    def row(name, index=None, **parameters):
+        listed = [{"key": k, "value": {"int_value": v}} for k, v in parameters.items()]
+        own = {"event_name": name, "event_params": listed, "batch_event_index": index}
+        return own | {"event_timestamp": "1735725600000000", "user_pseudo_id": "1.2"}
+
+    rows = [row("tap", a=1), row("tap", a=2), row("tap", 2, a=2), row("add_to_cart", value=5)]
+    put("a.json", as_json_lines([*rows, row("purchase", value=5, transaction_id=17)]), "ga4")
+
+    found = lines(warehouse, "browser", "event_id", "properties")
+    assert len({event_id for event_id, _ in found}) == 5
+    assert [json.loads(own).get("revenue") for _, own in found] == [*[None] * 4, "5"]
+    assert json.loads(found[-1][1])["order_id"] == "17"
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.parquet"])
@@ -306,8 +355,18 @@ def test_flat_events_give_the_same_marts_once_their_mapping_is_corrected(warehou
     assert (warehouse.count("stg.record_raw"), warehouse.scratch_tables()) == (0, [])
 
     warehouse.run("load", export, "--mapping", mapping)
-    warehouse.run("build")
-    assert (warehouse.count("dm.events"), warehouse.count("dm.sessions")) == (1500, 0)
+    (tmp_path / "browser_events.jsonl").write_text(
+        '{"type": "page", "timestamp": 1, "userId": "a"}'
+    )
+    warehouse.run("load", tmp_path / "browser_events.jsonl")
+    red = warehouse.run(
+        "dbt", "build", "--select", "+empty_loads", "--exclude", "test_type:generic", code=1
+    )
+    assert "FAIL 4 empty_loads" in red.stdout
+    told = warehouse.run("status").stdout
+    assert "no event: event_id is empty" in told and "load it with --mapping segment" in told
+    assert "events.csv was read with the mapping shop, and flat would fit" in told
+    warehouse.run("unload", tmp_path / "browser_events.jsonl", "--yes")
 
     mapping.write_text(json.dumps({"fields": read_mapping("flat").fields}))
     assert "clickgate remap" in warehouse.run("load", export, "--mapping", mapping, code=2).stderr

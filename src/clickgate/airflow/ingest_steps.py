@@ -15,12 +15,15 @@ from clickgate.warehouse import schema
 log = logging.getLogger(__name__)
 
 
-@task(retries=0)
+@task
 def list_feeds() -> list[str]:
     warehouse = client()
     schema.ensure(warehouse)
     require_project(warehouse)
-    return feed_names()
+    try:
+        return feed_names()
+    except Refused as refusal:
+        raise AirflowFailException(str(refusal)) from None
 
 
 @task(map_index_template="{{ task.op_kwargs['name'] }}")

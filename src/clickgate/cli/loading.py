@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 from clickhouse_connect.driver import Client
+from clickhouse_connect.driver.exceptions import DatabaseError, OperationalError
 
 from clickgate import engine, project, warehouse
 from clickgate.common import settings
@@ -91,12 +92,16 @@ def load(
             _load(
                 client, feed.places(days), feed.read_mapping(), feed.mapping, None, again, dry_run
             )
-        except ClickgateError as error:
+        except OperationalError:
+            raise
+        except (ClickgateError, DatabaseError) as error:
             say(str(error), "red")
             failures[name] = error
     if failures:
-        worst = max(failures.values(), key=lambda error: error.exit_code)
-        raise type(worst)(f"Not loaded whole: {', '.join(failures)}.")
+        are_refusals = all(isinstance(error, Refused) for error in failures.values())
+        raise (Refused if are_refusals else ClickgateError)(
+            f"Not loaded whole: {', '.join(failures)}."
+        )
 
 
 def _load(

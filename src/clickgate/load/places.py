@@ -1,9 +1,12 @@
 """Where to load from, and which of the files there are meant."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from pathspec import GitIgnoreSpec
+
+from clickgate.common.errors import Refused
 
 
 @dataclass(frozen=True)
@@ -20,4 +23,7 @@ class Place:
 
 def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
     """As in .gitignore: a bare name fits at any depth, and a folder stands for all that is in it."""
-    return GitIgnoreSpec.from_lines(patterns).match_file
+    try:
+        return GitIgnoreSpec.from_lines(patterns).match_file
+    except (ValueError, re.error) as error:
+        raise Refused(f"{', '.join(patterns)}: not a pattern for files ({error}).") from error

@@ -50,7 +50,7 @@ def mapped_records(mapping: Mapping, records: str) -> str:
             f"if({name} = '', '', ',\"{name}\":' || toJSONString({name}))" for name in PROPERTIES
         )
     )
-    key = [given(name) if name == "event_id" else name for name in mapping.event_key]
+    key = list(map(given, mapping.event_key))
     event_id = f"arrayStringConcat([{', '.join(key)}], '\\0')" if key else given("event_id")
     columns |= {
         "event_id": stable_uuid(record.name(first_filled([event_id, "raw"]))),

@@ -10,7 +10,8 @@ patterns:
   "={event_name} {event_params[key=value].value.string_value}": *of_purchase
 
 # There is no event id, and the events of one request share their time.
-event_key: [event_id, user_domain_id, event_timestamp, event_type, page_url, screen_name, properties]
+event_key:
+  [event_id, user_domain_id, event_timestamp, event_type, page_url, screen_name, product_id, properties]
 
 fields:
   event_id: batch_event_index

@@ -1,0 +1,181 @@
+"""Each tool's export on a day of its own, in one warehouse. Then wrong files come, and are taken out."""
+
+from decimal import Decimal
+
+import pytest
+
+from clickgate.load.advice import suggest_mapping
+from clickgate.load.discovery import find_files, sources_in
+from clickgate.load.loader import load
+from clickgate.load.places import Place
+from clickgate.mapping.reading import read_mapping, table_mapping
+from tests.support.exports import EXPORTS, LOGS, as_lines, events_of, ga4_rows, segment_call
+from tests.support.lines import Batch
+from tests.support.tripwire import Tripwire
+
+DAYS = {name: f"2025-03-{day:02}" for day, name in enumerate(EXPORTS | LOGS, 1)}
+VARS = "{mart_properties: [coupon], stg_retention_days: 30}"
+
+
+def mapping_of(name):
+    return read_mapping(name.partition("-")[0])
+
+
+def make_old(warehouse):
+    """As if all so far had landed 40 days ago, so that the build which publishes it expires it."""
+    for table in warehouse.tables("stg"):
+        if table.endswith(("_raw", ".loaded_files")):
+            for statement in (
+                f"create table stg.aged as {table}",
+                f"insert into stg.aged select * replace (landed_at - interval 40 day as landed_at) from {table}",
+                f"exchange tables stg.aged and {table}",
+                "drop table stg.aged",
+            ):
+                warehouse.client.command(statement)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("exports")
+
+
+@pytest.fixture(scope="module")
+def shop(module_warehouse, folder):
+    for name, write in (EXPORTS | LOGS).items():
+        (folder / name).mkdir()
+        events = events_of(DAYS[name])
+        write(folder / name, events)
+        assert load(module_warehouse.client, [folder / name], mapping_of(name)).refusals == []
+    visit = Batch().visit("old", "2025-02-01 10:00:00").write(folder)
+    load(module_warehouse.client, [visit])
+    make_old(module_warehouse)
+    module_warehouse.run("build", "--vars", VARS)
+    return module_warehouse
+
+
+def sessions(shop, name):
+    return shop.rows(
+        "select channel, pageviews, events, revenue, device_type, toHour(started_at) from dm.sessions "
+        "where date = {day:Date} order by started_at",
+        day=DAYS[name],
+    )
+
+
+@pytest.mark.any_server
+@pytest.mark.parametrize("name", EXPORTS)
+def test_an_export_gives_sessions_people_orders_and_products(shop, name):
+    def rows(query):
+        return shop.rows(query, day=DAYS[name])
+
+    assert sessions(shop, name) == [
+        ("Paid Search", 2, 3, 0, "Computer", 10),
+        ("Organic Search", 1, 1, 0, "Computer", 10),
+        ("Direct", 1, 2, Decimal("42.5"), "Computer", 11),
+    ]
+    assert rows(
+        "select devices, sessions, orders from dm.people where toDate(first_seen_at) = {day:Date} order by 1"
+    ) == [(1, 1, 0), (2, 2, 1)]
+    assert rows(
+        "select order_id from dm.events where event_date = {day:Date} and order_id != ''"
+    ) == [(f"order-{DAYS[name]}",)]
+    assert rows(
+        "select product_id, views, quantity, revenue from dm.products_daily where date = {day:Date} order by 1"
+    ) == [("cup", 1, 2, 20), ("pot", 0, 1, Decimal("22.5"))]
+    coupons = rows(
+        "select countIf(properties['coupon'] = 'WELCOME') from dm.events where event_date = {day:Date}"
+    )
+    assert coupons == [(int(not name.startswith("snowplow")),)]
+
+
+@pytest.mark.any_server
+@pytest.mark.parametrize("name", LOGS)
+def test_a_log_counts_only_the_pages_that_were_served(shop, name):
+    assert sessions(shop, name) == [
+        ("Paid Search", 3, 3, 0, "Computer", 10),
+        ("Organic Search", 1, 1, 0, "Computer", 10),
+        ("Direct", 2, 2, 0, "Computer", 11),
+    ]
+
+
+def test_nothing_is_rejected_and_a_table_of_identifies_gives_traits(shop):
+    assert shop.count("ods.browser_event_errors") == 0
+    assert shop.rows("select distinct traits from dds.customer where notEmpty(traits)") == [
+        ({"plan": "gold"},)
+    ]
+
+
+@pytest.mark.parametrize("name", EXPORTS | LOGS)
+def test_each_export_is_recognised(shop, folder, name):
+    mapping = mapping_of(name)
+    files, _ = find_files([Place(str(folder / name), exclude=["users.csv"])], mapping)
+    for file in files:
+        with file.on_disk() as path:
+            (source,) = sources_in(file, path, mapping)
+            assert f"--mapping {mapping.name}." in suggest_mapping(source), file.name
+
+
+def test_after_unload_the_marts_are_as_if_the_files_had_never_come(shop, folder):
+    assert (shop.count("stg.record_raw"), shop.count("stg.expired_days")) == (0, 1)
+    before, wrong = shop.marts(), folder / "wrong"
+    wrong.mkdir()
+    # Other versions of events, clicks and an order whose own raw lines have expired, and new ones.
+    calls = list(map(segment_call, events_of(DAYS["segment-bucket"]) + events_of("2025-04-01")))
+    for call in calls:
+        call |= {"userId": "someone else", "properties": call["properties"] | {"revenue": 999}}
+    (wrong / "calls.jsonl").write_bytes(as_lines(calls))
+    (wrong / "orders.csv").write_text(
+        f"order_id,ordered_at,amount\norder-{DAYS['posthog']},2025-03-20,7\n"
+    )
+    Batch().event("old", "old", "2025-02-02 10:00:00", "/elsewhere").device("old", "another").write(
+        wrong
+    )
+    load(shop.client, [wrong / "orders.csv"], table_mapping("orders"))
+    load(shop.client, list(wrong.glob("batch*")))
+    shop.run("load", wrong / "calls.jsonl", "--mapping", "segment")
+    shop.run("build", "--vars", VARS)
+    overridden = shop.marts()
+    assert shop.count("dm.orders where revenue in (999, 7)") == 3
+    assert shop.count("dm.events where page_url_path = '/elsewhere'") == 1
+
+    assert "Nothing was unloaded" in shop.run("unload", wrong, code=2).stderr
+    with Tripwire(shop.server) as wire:
+        unloading = shop.start("unload", wrong, "--yes", **wire.environment)
+        wire.arm("alter table stg.browser_raw delete", unloading.kill)
+        unloading.communicate()
+        assert wire.tripped.is_set()
+    # And one that is read with the wrong mapping.
+    (folder / "ga4.jsonl").write_bytes(as_lines(ga4_rows(events_of("2025-04-02"))))
+    shop.run("load", folder / "ga4.jsonl", "--mapping", "flat")
+    red = shop.run("build", "--vars", VARS, code=1).stdout
+    assert "RED lines_add_up_device" in red and shop.marts() == overridden
+    assert "RED empty_loads: 1 failing row" in red and "no session: click_id, user_domain_id" in red
+    assert "ga4.jsonl was read with the mapping flat, and ga4 would fit" in red
+
+    told = shop.run("unload", wrong, folder / "ga4.*", "--yes").stdout
+    assert "To remove: 8 lines" in told and str(wrong / "orders.csv") in told
+    assert "stays out" in shop.run("load", wrong / "calls.jsonl", "--mapping", "segment").stderr
+    # An old batch too, of which STG has nothing left.
+    shop.run("unload", folder / "mixpanel", "--yes")
+    shop.run("build", "--vars", VARS)
+    day = DAYS["mixpanel"].encode()
+    for mart in (
+        "events",
+        "sessions",
+        "orders",
+        "products_daily",
+        "revenue_daily",
+        "attribution",
+        "people",
+    ):
+        assert shop.marts()[f"dm.{mart}"] == [
+            row for row in before[f"dm.{mart}"] if day not in row
+        ], mart
+
+    shop.run("load", folder / "mixpanel", "--mapping", "mixpanel", "--again")
+    shop.run("build", "--vars", VARS)
+    assert shop.marts() == before
+    listed = shop.run("loads", folder / "mixpanel").stdout.splitlines()
+    assert [line.split()[2:5] for line in listed] == [
+        ["unloaded", "record", "12"],
+        ["loaded", "record", "12"],
+    ]
