@@ -294,6 +294,33 @@ event_types: {Paid: purchase}
     assert warehouse.rows(types) == [("5",), ("pageview",), ("purchase",)]
 
 
+def test_no_value_stops_a_load(warehouse, put, tmp_path):
+    (tmp_path / "m.yml").write_text("{extends: segment, timezone: Asia/Tokyo, date_format: D/M/Y}")
+    values = [
+        "9" * 30,
+        "-" + "9" * 18,
+        "1e30",
+        "9999-99-99 99:99",
+        "9999-12-31 23:59",
+        "\0",
+        {},
+        [[]],
+    ]
+    names = [
+        "originalTimestamp",
+        "sentAt",
+        "receivedAt",
+        "userId",
+        "properties",
+        "context",
+        "batch",
+        "event_text",
+    ]
+    calls = [dict.fromkeys(names, value) | {"type": "alias"} for value in values]
+
+    assert put("a.jsonl", as_json_lines(calls), tmp_path / "m.yml").lines.total() == len(values)
+
+
 def test_ga4_events_of_one_request_stay_apart_and_only_a_purchase_has_revenue(warehouse, put):
     def row(name, index=None, **parameters):
         listed = [{"key": k, "value": {"int_value": v}} for k, v in parameters.items()]

@@ -74,7 +74,7 @@
 {%- endmacro %}
 
 
-{# Only those go to the best-effort parser, which otherwise invents dates. #}
+{# Only those go to the best-effort parser, which otherwise invents dates. No branch throws, even if it is not taken. #}
 {% macro instant_or_null(text) -%}
     {%- set zone = '( ?(Z|UTC|[+-](0\\\\d|1[0-4])(:?[0-5]\\\\d)?))?' -%}
     multiIf(
@@ -82,7 +82,7 @@
         parseDateTime64BestEffortOrNull({{ text }}, 6, 'UTC'),
         match({{ text }}, '^\\d{1,16}(\\.\\d+)?$') and toFloat64OrZero({{ text }}) < 9e15,
         fromUnixTimestamp64Micro(toInt64(
-            toDecimal128OrZero({{ text }}, 6)
+            least(abs(toDecimal128OrZero({{ text }}, 6)), 9000000000000000)
             * multiIf(toFloat64OrZero({{ text }}) < 9e9, 1000000, toFloat64OrZero({{ text }}) < 9e12, 1000, 1)
         ), 'UTC'),
         null

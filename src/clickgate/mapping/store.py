@@ -85,10 +85,10 @@ def streams_of(mapping: Mapping) -> tuple[str, ...]:
 def write_lines(client: Client, mapping: Mapping, records: str, tables: dict[str, str]) -> None:
     """Hold the load lock."""
 
-    def insert(table: str, columns: str, rows: str) -> None:
+    def insert(table: str, columns: str, rows: str, **settings: str) -> None:
         client.command(
             f"insert into {table} ({columns}, {ORIGIN_COLUMNS}) {rows}",
-            settings={"max_insert_threads": 2, "min_insert_block_size_bytes": 2**26},
+            settings={"max_insert_threads": 2, "min_insert_block_size_bytes": 2**26} | settings,
         )
 
     if mapping.kind:
@@ -101,7 +101,9 @@ def write_lines(client: Client, mapping: Mapping, records: str, tables: dict[str
         "order by tuple() settings min_parts_to_merge_at_once = 99 empty as "
         f"select {', '.join(f'raw as {stream}' for stream in STREAMS)}, {ORIGIN_COLUMNS} from {records}"
     )
-    insert(lines, ", ".join(STREAMS), all_lines(mapping, records))
+    # Lazily, ClickHouse works a step out again for each branch that uses it.
+    eagerly = {"short_circuit_function_evaluation": "disable"}
+    insert(lines, ", ".join(STREAMS), all_lines(mapping, records), **eagerly)
     for stream in STREAMS:
         insert(tables[stream], "raw", stream_lines(stream, lines))
     client.command(f"drop table {lines}{on_cluster()} sync")
