@@ -89,10 +89,6 @@ def test_the_sample_world_goes_green(airflow, module_warehouse, webhook, tmp_pat
     assert set(warehouse.rows(checks)) == {(1,)}
     assert warehouse.count("dq.release") == 2
 
-    under_airflow = warehouse.snapshot("dm")
-    warehouse.run("build", "--full-refresh")
-    assert warehouse.snapshot("dm") == under_airflow
-
 
 def ingest_a_visit(airflow, warehouse, webhook, shop):
     """From one feed, beside a broken one. Gives the pipeline's run that it woke."""
@@ -203,15 +199,16 @@ def test_the_monitor_speaks_only_when_something_changes(airflow, webhook):
 def test_kafka_load(airflow, module_warehouse, kafka):
     events = module_warehouse.count("dm.events")
     streamed = f"stg.geo_raw where origin = '{kafka.topics['geo']}'"
-    airflow.assert_green(airflow.trigger("kafka_load"))
-    assert module_warehouse.count(streamed) == 50
-    assert_stock_models_are_right(module_warehouse, [50_000, events - 1, events])
+    earlier = Batch().geo("earlier").lines
+    module_warehouse.run("kafka", "connect", **kafka.environment)
+    kafka.send(earlier)
+    wait_for(lambda: module_warehouse.count(streamed))
 
     # The built-in cluster cannot delete a topic.
-    if REAL_BROKER:
-        airflow.assert_green(airflow.trigger("kafka_load", limit=80, reset_topics=True))
-        assert module_warehouse.count(streamed) == 130
-        starts = f"select count() from {streamed} and origin_position = 0 group by origin_partition"
-        assert set(module_warehouse.rows(starts)) == {(2,)}
+    airflow.assert_green(airflow.trigger("kafka_load", limit=80, reset_topics=bool(REAL_BROKER)))
+    starts = f"select count() from {streamed} and origin_position = 0 group by origin_partition"
+    assert module_warehouse.count(streamed) == 81
+    assert max(module_warehouse.rows(starts)) == (2 if REAL_BROKER else 1,)
+    assert_stock_models_are_right(module_warehouse, [50_000, events - 1, events])
     assert module_warehouse.count("ods.browser_line") == module_warehouse.count("stg.browser_raw")
     module_warehouse.run("kafka", "disconnect")

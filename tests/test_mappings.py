@@ -294,6 +294,13 @@ event_types: {Paid: purchase}
     assert warehouse.rows(types) == [("5",), ("pageview",), ("purchase",)]
 
 
+def test_a_log_that_names_no_host_warns(put):
+    line = b'::1 - - [01/Jan/2025:10:00:00 +0000] "GET / HTTP/1.1" 200 1 "-" "-"'
+
+    assert "sites.csv" in " ".join(put("a.log", line, "access_log").notes)
+    assert put("b.log", b"shop.example " + line, "access_log").notes == set()
+
+
 def test_no_value_stops_a_load(warehouse, put, tmp_path):
     (tmp_path / "m.yml").write_text("{extends: segment, timezone: Asia/Tokyo, date_format: D/M/Y}")
     values = [
@@ -386,14 +393,18 @@ def test_flat_events_give_the_same_marts_once_their_mapping_is_corrected(warehou
         '{"type": "page", "timestamp": 1, "userId": "a"}'
     )
     warehouse.run("load", tmp_path / "browser_events.jsonl")
+    asset = '192.0.2.1 - - [01/Jan/2025:10:00:00 +0000] "GET /{} HTTP/1.1" 200 1 "-" "-"\n'
+    (tmp_path / "assets.log").write_text("".join(asset.format(f"{n}.png") for n in range(100)))
+    (tmp_path / "few.log").write_text(asset.format("a.png"))
+    warehouse.run("load", tmp_path / "*.log", "--mapping", "access_log")
     red = warehouse.run(
         "dbt", "build", "--select", "+empty_loads", "--exclude", "test_type:generic", code=1
     )
-    assert "FAIL 4 empty_loads" in red.stdout
+    assert "FAIL 5 empty_loads" in red.stdout
     told = warehouse.run("status").stdout
     assert "no event: event_id is empty" in told and "load it with --mapping segment" in told
     assert "events.csv was read with the mapping shop, and flat would fit" in told
-    warehouse.run("unload", tmp_path / "browser_events.jsonl", "--yes")
+    warehouse.run("unload", tmp_path / "browser_events.jsonl", tmp_path / "*.log", "--yes")
 
     mapping.write_text(json.dumps({"fields": read_mapping("flat").fields}))
     assert "clickgate remap" in warehouse.run("load", export, "--mapping", mapping, code=2).stderr

@@ -201,7 +201,6 @@ def test_checks_explain_and_erasure_on_a_shop_that_is_known_by_hand(
     assert warehouse.rows(MONEY) == [(7, totals[0][1] + 1, 100)]
 
 
-@pytest.mark.any_server
 def test_the_manual_takes_a_shop_from_its_exports_to_return_on_spend(
     warehouse, tmp_path, monkeypatch
 ):

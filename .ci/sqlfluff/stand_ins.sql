@@ -10,3 +10,5 @@
 {% macro sql_literal(value) %}'{{ value }}'{% endmacro %}
 {% macro is_accepted(row_key, check_name) %}({{ row_key }} = ''){% endmacro %}
 {% macro restated_figures(figures) %}select * from {{ figures }}{% endmacro %}
+{% macro is_unpublished(relation, stream) %}true{% endmacro %}
+{% macro starts_a_file(landed_at) %}true{% endmacro %}

@@ -7,3 +7,5 @@
 {% macro bucket(key) %}{{ machinery.bucket(key) }}{% endmacro %}
 {% macro sql_literal(value) %}{{ machinery.sql_literal(value) }}{% endmacro %}
 {% macro is_accepted(row_key, check_name) %}{{ machinery.is_accepted(row_key, check_name) }}{% endmacro %}
+{% macro is_unpublished(relation, stream) %}{{ machinery.is_unpublished(relation, stream) }}{% endmacro %}
+{% macro starts_a_file(landed_at) %}{{ machinery.starts_a_file(landed_at) }}{% endmacro %}

@@ -5,17 +5,10 @@
 ) }}
 
 {% set lines = get_where_subquery(ref('browser_line')) %}
+{% set devices = get_where_subquery(ref('device_line')) %}
 {% set place = "concat(toString(landed_at), '/', ifNull(origin_partition, 0), '/', origin_position)" %}
 
 with
-
--- The few lines by which a log or a topic has grown may well be all broken, or all anonymous.
-new_files as (
-    select min(landed_at) as landed_at
-    from {{ source('stg', 'loaded_files') }}
-    where not {{ machinery.is_unloaded() }}
-    group by stream, first_line_hash
-),
 
 loads as (
     select
@@ -24,13 +17,44 @@ loads as (
         count() as line_count,
         countIf(error_reason is null) as events,
         countIf(error_reason is null and click_id is not null) as events_with_user,
-        topK(1)(error_reason::Nullable(String))[1] as usual_reason
+        argMin(error_reason, origin_position)::Nullable(String) as first_reason
     from {{ lines }}
     where
-        {{ machinery.is_unpublished(lines, 'browser') }}
+        {{ is_unpublished(lines, 'browser') }}
         and not {{ is_accepted(place, 'rejected_lines_browser') }}
         and not {{ is_accepted("'browser_event/' || " ~ place, 'rejected_lines') }}
     group by origin, if(origin_partition is null, landed_at, null)
+),
+
+fruitless as (
+    select
+        origin,
+        first_landed_at,
+        line_count,
+        multiIf(
+            events > 0, 'no session: click_id, user_domain_id, user_custom_id and ip_address are empty',
+            first_reason = 'timestamp_missing', 'no event: event_timestamp is empty',
+            first_reason = 'key_missing', 'no event: event_id is empty',
+            'no event: ' || first_reason
+        ) as gives
+    from loads
+    where
+        events_with_user = 0
+        -- The few lines by which a log or a topic has grown may well be all broken, or all anonymous.
+        and (line_count >= {{ var('min_failing_rows') }} or {{ starts_a_file('first_landed_at') }})
+    union all
+    -- A record that is no event has only a device line. A quiet hour may bring a few and nothing else.
+    select
+        origin,
+        landed_at as first_landed_at,
+        count() as line_count,
+        'no event: the mapping leaves every record out, and user_custom_id is empty' as gives
+    from {{ devices }}
+    where {{ is_unpublished(devices, 'device') }} and origin_partition is null
+    group by origin, landed_at
+    having
+        countIf(identified_at is null or user_custom_id is not null) = 0
+        and line_count >= {{ var('min_failing_rows') }}
 )
 
 select
@@ -38,13 +62,5 @@ select
     origin,
     first_landed_at as landed_at,
     line_count,
-    multiIf(
-        events > 0, 'no session: click_id, user_domain_id, user_custom_id and ip_address are empty',
-        usual_reason = 'timestamp_missing', 'no event: event_timestamp is empty',
-        usual_reason = 'key_missing', 'no event: event_id is empty',
-        'no event: ' || usual_reason
-    ) as gives
-from loads
-where
-    events_with_user = 0
-    and (line_count >= {{ var('min_failing_rows') }} or first_landed_at in (select new_files.landed_at from new_files))
+    gives
+from fruitless

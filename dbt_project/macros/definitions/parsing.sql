@@ -77,12 +77,15 @@
 {# Only those go to the best-effort parser, which otherwise invents dates. No branch throws, even if it is not taken. #}
 {% macro instant_or_null(text) -%}
     {%- set zone = '( ?(Z|UTC|[+-](0\\\\d|1[0-4])(:?[0-5]\\\\d)?))?' -%}
+    {%- set is_epoch -%}
+        match({{ text }}, '^\\d{1,16}(\\.\\d+)?$') and toFloat64OrZero({{ text }}) < 9e15
+    {%- endset -%}
     multiIf(
         match({{ text }}, '^{{ local_time_shapes() }}{{ zone }}$'),
         parseDateTime64BestEffortOrNull({{ text }}, 6, 'UTC'),
-        match({{ text }}, '^\\d{1,16}(\\.\\d+)?$') and toFloat64OrZero({{ text }}) < 9e15,
+        {{ is_epoch }},
         fromUnixTimestamp64Micro(toInt64(
-            least(abs(toDecimal128OrZero({{ text }}, 6)), 9000000000000000)
+            toDecimal128OrZero(if({{ is_epoch }}, {{ text }}, ''), 6)
             * multiIf(toFloat64OrZero({{ text }}) < 9e9, 1000000, toFloat64OrZero({{ text }}) < 9e12, 1000, 1)
         ), 'UTC'),
         null

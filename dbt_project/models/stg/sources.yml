@@ -71,21 +71,3 @@ sources:
           under our column names. `record_raw` has it as it came.
         config: { freshness: null }
         columns: *raw_columns
-      - name: loaded_files
-        description: One row per file and load that took lines from it. `clickgate loads` lists them.
-        config: { freshness: null }
-        columns:
-          - name: stream
-            description: The stream, the kind of table, or `record` for flat events.
-          - name: origin
-            description: "{{ doc('origin') }}"
-          - name: first_line_hash
-            description: The same for a log and for what it has grown to.
-          - name: content_hash
-            description: Of the file's content so far, whatever its compression.
-          - name: content_bytes
-            description: The size of that content.
-          - name: lines
-            description: How many of its lines were new.
-          - name: landed_at
-            description: "{{ doc('landed_at') }}"

@@ -28,9 +28,9 @@ from clickgate.load.places import Place
 from clickgate.load.records import hash_of, is_one_record_a_line, send_table
 from clickgate.load.seen import SeenFiles
 from clickgate.load.sources import RECORDS, Source
+from clickgate.load.warnings import warnings_of
 from clickgate.mapping import store
 from clickgate.mapping.definition import Mapping
-from clickgate.mapping.times import FORMAT_ADVICE, NEEDS_FORMAT
 from clickgate.tables import lists
 
 
@@ -171,12 +171,7 @@ class _Sender:
                 report.lines[loaded.stream] += loaded.lines
                 report.files_loaded += 1
         report.files_with_nothing_new += len(batches) - len(refused) - report.files_loaded
-        report.notes |= _unread_times(self.landing)
-        if self.mapping and self.mapping.provisional_events and not project.ranks_provisional():
-            report.notes.add(
-                f"{project.root()} lets a row of Segment's `tracks` or GA4's intraday table replace "
-                "the full event, and so may lose revenue. Run `clickgate upgrade`."
-            )
+        report.notes |= warnings_of(self.landing, self.mapping)
         return list(set(batches.values()) - {batches[landed_at] for landed_at in refused})
 
     def _sources_in(self, file: File, report: LoadReport) -> Iterator[Source]:
@@ -269,22 +264,6 @@ class _Sender:
             landed,
             landed_at,
         )
-
-
-def _unread_times(landing: Landing) -> set[str]:
-    """From the first lines of each file, which is enough to tell."""
-    if "browser" not in landing.scratch:
-        return set()
-    found = landing.client.query(
-        "select origin, origin_position, toValidUTF8(JSONExtractString(raw, 'event_timestamp')) as time "
-        f"from {landing.scratch['browser']} where origin_position <= 100 and match(time, {NEEDS_FORMAT}) "
-        "order by landed_at, origin_position limit 1"
-    ).result_rows
-    return {
-        f"{origin}: line {line} has the time {time[:40]}, of a form with two readings, and such events are "
-        f"rejected. {FORMAT_ADVICE}, and run `clickgate remap`."
-        for origin, line, time in found
-    }
 
 
 def probe(source: Source, blocks: Iterator[bytes], mapping: Mapping | None = None) -> bytes | None:

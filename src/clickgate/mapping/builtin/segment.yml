@@ -10,6 +10,7 @@ patterns:
   # The file's name, or the folder of its numbered parts.
   "={received_at}{$file}": '[^a-z](?P<type>pages|screens|identifies|aliases|groups|users|accounts)(?:[^a-z/][^/]*|(?:/(?:[a-z_]+=|part|data|\d)[^/]*)*)$'
   "=pages {received_at} {url}": ^(?P<type>pages)
+  "={type} {id}": ^users (?P<user_id>.*)
   "={received_at}\n{$record}": \n(?P<row>.*)
   "={$file} {event_text}": '[^a-z](?P<table>tracks)(?:[^a-z/][^/]*)?(?:/[^/]*[\d=][^/]*)* '
 

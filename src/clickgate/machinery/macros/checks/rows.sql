@@ -33,6 +33,14 @@
     ){% endif -%}
 {%- endmacro %}
 
+{# Not by source(): dbt skips the marts after a red test only if they descend from all that it reads. #}
+{% macro starts_a_file(landed_at) -%}
+    {{ landed_at }} in (
+        select min(landed_at) from {{ machinery.production_database('stg') }}.loaded_files
+        where not {{ machinery.is_unloaded() }} group by stream, first_line_hash
+    )
+{%- endmacro %}
+
 {% macro is_accepted(row_key, check_name) -%}
     {{ row_key }} in (select row_key from {{ machinery.production_database('dq') }}.accepted_rows where check_name = {{ machinery.sql_literal(check_name) }})
 {%- endmacro %}
