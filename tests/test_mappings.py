@@ -299,6 +299,7 @@ def test_a_log_that_names_no_host_warns(put):
 
     assert "sites.csv" in " ".join(put("a.log", line, "access_log").notes)
     assert put("b.log", b"shop.example " + line, "access_log").notes == set()
+    assert "line_format" in put("c.log", line + b"\r" + line, "access_log").refusals[0]
 
 
 def test_no_value_stops_a_load(warehouse, put, tmp_path):

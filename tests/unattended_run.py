@@ -61,15 +61,17 @@ def run(bucket, scheduled, by_hand):
     with running_airflow(scheduled, CLICKGATE_INGEST_SCHEDULE="0 0 * * *") as airflow:
         wait_for(lambda: airflow.call("dags/ingest")["timetable_summary"] == "0 0 * * *")
         airflow.call("dags/ingest", {"is_paused": False}, "PATCH")
-        week = {"from_date": f"{WEEK[0]}T00:00:00Z", "to_date": f"{WEEK[-1]}T00:00:00Z"}
+        backfill = (
+            f"airflow backfill create --dag-id ingest --from-date {WEEK[0]} --to-date {WEEK[-1]} "
+            "--max-active-runs 1 --reprocess-behavior completed"
+        )
         for number in (1, 2):
-            airflow.call(
-                "backfills", week | {"dag_id": "ingest", "reprocess_behavior": "completed"}
-            )
+            scheduled.run(*backfill.split(), CLICKGATE_INGEST_SCHEDULE="0 0 * * *")
             await_quiet(airflow)
             wait_for(lambda: orders(scheduled) == orders(by_hand))
             await_quiet(airflow)
             runs = airflow.call("dags/ingest/dagRuns?run_type=backfill")["dag_runs"]
+            assert len(backfills(airflow)) == number
             assert [run["state"] for run in runs] == ["success"] * len(WEEK)
             assert scheduled.count("stg.record_raw") == by_hand.count("stg.record_raw")
             assert scheduled.marts() == by_hand.marts()

@@ -128,6 +128,11 @@ def _option(key: str, value: Any) -> Any:
 def feed_problems(client: Client) -> dict[str, str]:
     """By feed: why it is overdue or cannot be read, or nothing."""
     try:
+        feeds_file()
+    except Refused:
+        # A machine that only monitors need not have the project.
+        return {}
+    try:
         names = feed_names()
     except Refused as refusal:
         return {project.FEEDS: str(refusal)}

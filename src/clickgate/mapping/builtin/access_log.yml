@@ -1,6 +1,6 @@
 # A web server's access log: the combined format, also after a virtual host, and JSON with the
 # names of nginx's variables or Caddy's. A visitor is an IP address with a user agent.
-line_format: '^(?:(?P<host>[^\s:]+)(?::\d+)? )??(?P<remote_addr>[^\s\[]+) - [^\[]*\[(?P<time_local>[^\]]+)\] "(?P<request>(?:[^"\\]|\\.)*)" (?P<status>\d{3}) \S+ "(?P<http_referer>(?:[^"\\]|\\.)*)" "(?P<http_user_agent>(?:[^"\\]|\\.)*)"'
+line_format: '^(?:(?P<host>[^\s:]+)(?::\d+)? )??(?P<remote_addr>[^\s\[]+) - [^\[]*\[(?P<time_local>[^\]]+)\] "(?P<request>(?:[^"\\]|\\.)*)" (?P<status>\d{3}) \S+ "(?P<http_referer>(?:[^"\\]|\\.)*)" "(?P<http_user_agent>(?:[^"\\]|\\.)*)"[^\r]*\s*$'
 date_format: "%d/%b/%Y"
 blanks: ["-"]
 

@@ -59,6 +59,7 @@ event_types:
   page: pageview
   pages: pageview
   Order Completed: purchase
+  order_completed: purchase
 
 not_events:
   type: [group, alias, groups, aliases, users, accounts]
