@@ -1,9 +1,11 @@
 """Hourly files in a real bucket, under a real scheduler: python -m tests.unattended_run
 
-It takes too long for CI. It needs SeaweedFS's `weed` on the PATH.
+It takes too long for CI. It needs SeaweedFS's `weed` on the PATH, and an empty database in
+CLICKGATE_TEST_POSTGRES: on SQLite, Airflow locks itself out when it repeats a backfill.
 """
 
 import gzip
+import os
 import tempfile
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
@@ -89,6 +91,7 @@ if __name__ == "__main__":
         Warehouse(Path(folder, "by hand")).run("init", shop)
         (shop / "sources.yml").write_text(FEEDS)
         own = s3.environment | {"CLICKGATE_PROJECT": str(shop)}
+        own["AIRFLOW__DATABASE__SQL_ALCHEMY_CONN"] = os.environ["CLICKGATE_TEST_POSTGRES"]
         warehouses = [Warehouse(Path(folder, name), **own) for name in ("scheduled", "by hand")]
         try:
             run(s3, *warehouses)
