@@ -55,14 +55,12 @@ def run(bucket, scheduled, by_hand):
             deliver(bucket, today, hour * 2, of=date(2025, 4, 1))
             wait_for(lambda: orders(scheduled) == hour + 1)  # noqa: B023
             print(f"The marts have followed file {hour + 1}.", flush=True)
-        airflow.call("dags/ingest", {"is_paused": True}, "PATCH")
         await_quiet(airflow)
     by_hand.run("load", "s3://shop/ga4", "--mapping", "ga4")
     by_hand.run("build")
 
     with running_airflow(scheduled, CLICKGATE_INGEST_SCHEDULE="0 0 * * *") as airflow:
         wait_for(lambda: airflow.call("dags/ingest")["timetable_summary"] == "0 0 * * *")
-        airflow.call("dags/ingest", {"is_paused": False}, "PATCH")
         backfill = (
             f"airflow backfill create --dag-id ingest --from-date {WEEK[0]} --to-date {WEEK[-1]} "
             "--max-active-runs 1 --reprocess-behavior completed"

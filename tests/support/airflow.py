@@ -51,8 +51,8 @@ class Airflow:
         login = self._http.post("/auth/token", json={"username": "admin", "password": password})
         self._http.headers["Authorization"] = f"Bearer {login.json()['access_token']}"
 
-    def call(self, path, body=None, method="POST"):
-        answer = self._http.request("GET" if body is None else method, f"/api/v2/{path}", json=body)
+    def call(self, path, body=None):
+        answer = self._http.request("GET" if body is None else "POST", f"/api/v2/{path}", json=body)
         assert answer.is_success, answer.text
         return answer.json()
 
