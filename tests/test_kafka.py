@@ -118,17 +118,14 @@ def test_an_event_waits_for_its_click_until_the_grace_period_ends(warehouse, kaf
 def test_a_topic_of_flat_records_takes_a_mapping(warehouse, kafka):
     topic = kafka.topics["geo"]
     warehouse.run("kafka", "connect", "--topic", topic, "--mapping", "segment", **kafka.environment)
-    kafka.send(
-        {"geo": [b"\xff", '{"type": "page", "anonymousId": "a", "timestamp": "2025-01-01 10:00"}']}
-    )
-    wait_for(
-        lambda: warehouse.count("stg.browser_raw") == 2 and warehouse.count("stg.device_raw"), 60
-    )
+    call = {"type": "page", "anonymousId": "a", "timestamp": "2025-01-01 10:00"}
+    request = {"batch": [call | {"anonymousId": name} for name in "bc"]}
+    kafka.send({"geo": [b"\xff", json.dumps(call), json.dumps(request)]})
+    wait_for(lambda: warehouse.count("stg.browser_raw") == 4, 60)
+    wait_for(lambda: warehouse.count("stg.device_raw") == 3, 60)
 
-    assert (
-        warehouse.count("stg.browser_raw where JSONExtractString(raw, 'event_type') = 'pageview'")
-        == 1
-    )
+    pages = "stg.browser_raw where JSONExtractString(raw, 'event_type') = 'pageview'"
+    assert warehouse.count(pages) == 3
     places = "select landed_at, origin_partition, origin_position from stg.{}_raw order by all"
     assert warehouse.rows(places.format("record")) == warehouse.rows(places.format("browser"))
 

@@ -83,7 +83,7 @@ def _refuse_if_continued(client: Client, loads: list[Load], chosen: set[Load]) -
         if not other.lines or _first_line(client, other) > _first_line(client, own) > 0:
             raise Refused(
                 f"{other.origin} has lines of {own.origin} too, and relies on them. Unload both. "
-                "If the first of the two is right, then load it with --again."
+                f"If {other.origin} is right, then load it with --again."
             )
 
 
