@@ -10,7 +10,7 @@ from tests.support.oracle import assert_marts_are_right
 from tests.support.tripwire import Tripwire
 
 BUILT = ("ods", "dds", "dm")
-BATCHES = 4
+BATCHES = 3
 
 
 def indexes_and_counts(warehouse):

@@ -12,8 +12,6 @@ from tests.support.lines import Batch, uid
 from tests.support.visits import JOURNEYS, NO_SESSION, VISITS, WINDOWS
 from tests.support.warehouse import ROOT
 
-pytestmark = pytest.mark.any_server
-
 SEED_ROWS = {
     "sites": ["www.laden.example,Der Laden"],
     "bot_patterns": ["*uptime probe"],

@@ -58,11 +58,13 @@ def connect_mapped(client: Client, broker: Broker, topic: str, mapping: Mapping)
     client.command(f"create database if not exists {kafka}")
     client.command(f"drop table if exists {kafka}.{name} sync")
     own = f"(select * from {stg}.record_raw where origin = {format_str(topic)})"
+    # The view that lands a message has split it into its calls.
+    lines = all_lines(replace(mapping, calls=""), own)
     for stream in STREAMS:
         client.command(f"drop view if exists {kafka}.{name}_{stream} sync")
         client.command(
             f"create materialized view {kafka}.{name}_{stream} to {stg}.{stream}_raw as "
-            + stream_lines(stream, f"({all_lines(mapping, own)})")
+            + stream_lines(stream, f"({lines})")
         )
     _start(client, broker, replace(_consumer(client, broker, name, topic), mapping=mapping.name))
 

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
-from graphlib import TopologicalSorter
 
 from clickhouse_connect.driver.binding import format_str as text
 from clickhouse_connect.driver.binding import quote_identifier
@@ -11,9 +10,6 @@ from clickhouse_connect.driver.binding import quote_identifier
 from clickgate.mapping.definition import PRODUCT_FIELDS, Mapping
 from clickgate.mapping.paths import FILE, RECORD, Step, as_regex, steps_of, template_parts
 from clickgate.mapping.rules import rule
-
-_STEP = re.compile(r"\b(?:json|value_\d+|parsed_\d+)\b")
-_LITERAL = re.compile(r"'(?:[^'\\]|\\.)*'")
 
 
 @dataclass
@@ -30,7 +26,11 @@ class _Parse:
 
 
 class Extraction:
-    """Ask for the values first, and then for the query that has the columns which they name."""
+    """Ask for the values first, and then for the query that selects them.
+
+    ClickHouse copies an alias out wherever it is used, so each step names the one before only once.
+    Nested subqueries would spare that, but 26.3 takes half a minute to plan them.
+    """
 
     def __init__(self, mapping: Mapping) -> None:
         self._mapping = mapping
@@ -44,28 +44,20 @@ class Extraction:
         for source, regex in mapping.patterns.items():
             self._match(self.value(source), regex)
 
-    def over(self, records: str) -> str:
-        """Subqueries and not aliases, which ClickHouse would copy out wherever they are used."""
+    def select(self, fields: dict[str, str], columns: str, records: str) -> str:
         json = rule("json_text", "raw")
-        if columns := self._mapping.columns:
-            cells, asked = self.name("splitByChar('\\t', raw)"), self._object("json").keys
+        if order := self._mapping.columns:
+            cells, asked = "splitByChar('\\t', raw)", self._object("json").keys
             used = ", ".join(
-                f"{text(name)}, {cells}[{n}]" for n, name in enumerate(columns, 1) if name in asked
+                f"{text(name)}, {cells}[{n}]" for n, name in enumerate(order, 1) if name in asked
             )
-            json = f"if(length({cells}) = {len(columns)}, toJSONString(map({used})), {json})"
-        steps = {"json": json} | {alias: sql for sql, alias in self._named.items()}
+            json = f"if(length({cells}) = {len(order)}, toJSONString(map({used})), {json})"
+        steps = [f"{sql} as {alias}" for sql, alias in self._named.items()]
         for (source, shape), parse in self._parses.items():
             keys = ", ".join(f"{quote_identifier(key)} String" for key in parse.keys)
-            steps[parse.alias] = f"JSONExtract({source}, {text(shape.format(keys))})"
-        order = TopologicalSorter(
-            {alias: _STEP.findall(_LITERAL.sub("", sql)) for alias, sql in steps.items()}
-        )
-        order.prepare()
-        while ready := order.get_ready():
-            added = ", ".join(f"{steps[alias]} as {alias}" for alias in ready)
-            records = f"(select *, {added} from {records})"
-            order.done(*ready)
-        return records
+            steps.append(f"JSONExtract({source}, {text(shape.format(keys))}) as {parse.alias}")
+        steps += [f"{sql} as {name}" for name, sql in fields.items()]
+        return f"with {', '.join(steps)} select {columns} from (select *, {json} as json from {records})"
 
     def name(self, sql: str) -> str:
         return self._named.setdefault(sql, f"value_{len(self._named)}")
@@ -75,9 +67,11 @@ class Extraction:
 
     def value(self, source: str) -> str:
         if parts := template_parts(source):
-            pieces = [self.value(part) if n % 2 else text(part) for n, part in enumerate(parts)]
-            is_whole = " and ".join(f"{piece} != ''" for piece in pieces[1::2]) or "true"
-            return self.name(f"if({is_whole}, concat({', '.join(pieces)}, ''), '')")
+            pieces = [
+                f"nullIf({self.value(part)}, '')" if n % 2 else text(part)
+                for n, part in enumerate(parts)
+            ]
+            return self.name(f"ifNull(concat({', '.join(pieces)}, ''), '')")
         if source in (RECORD, FILE):
             return "json" if source == RECORD else "lower(origin::String)"
         found = [self._follow(steps) for steps in _spellings(source)]
@@ -92,8 +86,8 @@ class Extraction:
                 f"'{name}', {self._of_item(parse, spec.get(name, []))}" for name in PRODUCT_FIELDS
             )
             listed = f"arrayMap(item -> map({members}), {items})"
-            listed = self.name(f"arrayFilter(product -> product['product_id'] != '', {listed})")
-            lists.append(self.name(f"if(empty({listed}), '', toJSONString({listed}))"))
+            listed = f"arrayFilter(product -> product['product_id'] != '', {listed})"
+            lists.append(f"ifNull(nullIf(toJSONString({listed}), '[]'), '')")
         return first_filled(lists)
 
     def members(self, name: str) -> str:
@@ -110,8 +104,8 @@ class Extraction:
                 key, value = "item.1", "item.2"
             kept = f"arrayFilter(item -> not match({key}, {unwanted}), {items})"
             pairs = f"arrayMap(item -> toJSONString({key}) || ':' || {value}, {kept})"
-            joined = self.name(f"arrayStringConcat(arraySort({pairs}), ',')")
-            objects.append(self.name(f"if({joined} = '', '', '{{' || {joined} || '}}')"))
+            joined = f"nullIf(arrayStringConcat(arraySort({pairs}), ','), '')"
+            objects.append(f"ifNull('{{' || {joined} || '}}', '')")
         return first_filled(objects)
 
     def _match(self, value: str, regex: str) -> str:
@@ -122,8 +116,9 @@ class Extraction:
 
     def _cleaned(self, value: str) -> str:
         value = f"trimBoth({value})"
-        blanks = ", ".join(map(text, self._mapping.blanks))
-        return f"if({value} in ({blanks}), '', {value})" if blanks else value
+        for blank in self._mapping.blanks:
+            value = f"ifNull(nullIf({value}, {text(blank)}), '')"
+        return value
 
     def _parse(self, source: str, shape: str) -> _Parse:
         return self._parses.setdefault((source, shape), _Parse(f"parsed_{len(self._parses)}"))
@@ -149,7 +144,7 @@ class Extraction:
     def _items(self, steps: list[Step]) -> tuple[_Parse, str]:
         """Those that the last step chooses, or all. An object is a list of one."""
         json = self._follow(steps)
-        listed = f"if(startsWith({json}, '{{'), '[' || {json} || ']', {json})"
+        listed = f"replaceRegexpOne({json}, '(?s)^[{{].*', '[\\\\0]')"
         parse, last = self._parse(listed, "Array(Tuple({}))"), steps[-1]
         if not last.field:
             return parse, parse.alias
@@ -177,5 +172,5 @@ def _spellings(path: str) -> list[list[Step]]:
 
 
 def first_filled(values: list[str]) -> str:
-    branches = "".join(f"{value} != '', {value}, " for value in values[:-1])
-    return f"multiIf({branches}{values[-1]})" if branches else values[-1]
+    filled = "".join(f"nullIf({value}, ''), " for value in values[:-1])
+    return f"coalesce({filled}{values[-1]})" if filled else values[-1]

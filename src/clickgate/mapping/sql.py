@@ -27,8 +27,8 @@ def stable_uuid(value: str) -> str:
     return f"if({value} = '' or {rule('is_uuid', value)}, {value}, {rule('hashed_uuid', value)})"
 
 
-def mapped_records(mapping: Mapping, records: str) -> str:
-    """Each call, with a text column for each of our fields."""
+def mapped_records(mapping: Mapping, records: str, selected: str = "") -> str:
+    """Each call, with a text column for each of our fields, or with what is `selected` of them."""
     record = Extraction(mapping)
 
     def given(name: str) -> str:
@@ -104,8 +104,8 @@ def mapped_records(mapping: Mapping, records: str) -> str:
         f"not {rule('is_too_long', 'raw')} and isValidUTF8(raw) and ({record.fits_line_format} "
         "or startsWith(json, '{') and (event_timestamp != '' or isValidJSON(json)))"
     )
-    selected = ", ".join(f"{expression} as {name}" for name, expression in columns.items())
-    return f"select raw, {ORIGIN_COLUMNS}, {selected} from {record.over(_calls(mapping, records))}"
+    selected = selected or ", ".join(["raw", *columns])
+    return record.select(columns, f"{selected}, {ORIGIN_COLUMNS}", _calls(mapping, records))
 
 
 def _listed(values: Iterable[str]) -> str:
@@ -122,7 +122,7 @@ def _calls(mapping: Mapping, records: str) -> str:
     key = text(mapping.calls)
 
     def inside(json: str) -> str:
-        return f"if(startsWith({json}, '{{'), substring({json}, 2, length({json}) - 2), '')"
+        return f"extract({json}, '^[{{](.*)[}}]$')"
 
     def joined(members: str) -> str:
         return f"'{{' || arrayStringConcat(arrayFilter(member -> member != '', {members}), ',') || '}}'"
@@ -133,23 +133,25 @@ def _calls(mapping: Mapping, records: str) -> str:
         "arrayMap(member -> toJSONString(member.1) || ':' || "
         f"multiIf(startsWith(member.2, '{{'), {merged}, {own} != '', {own}, member.2), shared)"
     )
-    members = f"arrayPushBack({shared}, {inside('call')})"
-    whole = f"if(startsWith(call, '{{'), {joined(members)}, call)"
+    whole = joined(f"arrayPushBack({shared}, {inside('call')})")
     return f"""(
-        select one as raw, {ORIGIN_COLUMNS} from (
-            with
-                if(position(raw, {key}) > 0, {rule("json_text", "raw")}, '') as request,
+        select multiIf(call = '', record, startsWith(call, '{{'), {whole}, call) as raw, {ORIGIN_COLUMNS}
+        from (
+            select
+                if(empty(calls), raw, '') as record,
                 arrayFilter(member -> member.1 != {key}, JSONExtractKeysAndValuesRaw(request)) as shared,
-                arrayMap(call -> {whole}, JSONExtractArrayRaw(request, {key})) as calls
-            select arrayJoin(if(empty(calls), [raw], calls)) as one, {ORIGIN_COLUMNS} from {records}
+                JSONExtractArrayRaw(request, {key}) as calls,
+                {ORIGIN_COLUMNS}
+            from (select *, if(position(raw, {key}) > 0, {rule("json_text", "raw")}, '') as request from {records})
         )
+        left array join calls as call
     )"""
 
 
 def all_lines(mapping: Mapping, records: str) -> str:
     """For each call, a column per stream with its line there, or empty."""
     lines = ", ".join(f"{_line(mapping, stream)} as {stream}" for stream in STREAM_FIELDS)
-    return f"select {lines}, {ORIGIN_COLUMNS} from ({mapped_records(mapping, records)})"
+    return mapped_records(mapping, records, lines)
 
 
 def stream_lines(stream: str, lines: str) -> str:
@@ -178,9 +180,12 @@ def _line(mapping: Mapping, stream: str) -> str:
 
 def _sign_in() -> str:
     """A call that is no event has no browser line, so its device line takes its time."""
-    corrected = f"toString({rule('corrected_instant', *CLOCKS)})"
-    is_uncorrected = rule("is_uncorrected", "event_timestamp", *CLOCKS)
-    time = f"ifNull(if(not is_event and {is_uncorrected}, {corrected}, null), event_timestamp)"
+    times = ("stated", "created", "sent", "received")
+    corrected = f"toString({rule('corrected_instant', *times[1:])})"
+    time = f"ifNull(if({rule('is_uncorrected', *times)}, {corrected}, null), stated)"
+    # In a lambda, so that each field's alias is copied out once and not for each use.
+    given = ", ".join(f"[{name}]" for name in ("event_timestamp", *CLOCKS))
+    time = f"arrayMap(({', '.join(times)}) -> {time}, {given})[1]"
     return (
         f"mapFilter((name, value) -> not is_event, map('identified_at', {time}, 'traits', traits))"
     )
