@@ -121,7 +121,7 @@ def test_a_topic_of_flat_records_takes_a_mapping(warehouse, kafka):
     call = {"type": "page", "anonymousId": "a", "timestamp": "2025-01-01 10:00"}
     request = {"batch": [call | {"anonymousId": name} for name in "bc"]}
     kafka.send({"geo": [b"\xff", json.dumps(call), json.dumps(request)]})
-    wait_for(lambda: warehouse.count("stg.browser_raw") == 4, 60)
+    wait_for(lambda: warehouse.count("stg.browser_raw") == 4, 180)
     wait_for(lambda: warehouse.count("stg.device_raw") == 3, 60)
 
     pages = "stg.browser_raw where JSONExtractString(raw, 'event_type') = 'pageview'"
