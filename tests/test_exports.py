@@ -136,10 +136,8 @@ def test_after_unload_the_marts_are_as_if_the_files_had_never_come(shop, folder)
     shop.run("unload", folder / "mixpanel", "--yes")
     shop.run("build", "--vars", VARS)
     overridden, day = shop.marts(), DAYS["mixpanel"].encode()
-    assert [mart for mart, rows in overridden.items() if day in b"".join(rows)] in (
-        [],
-        ["dm.retention"],
-    )
+    for mart in ("dm.events", "dm.sessions", "dm.orders", "dm.products_daily", "dm.people"):
+        assert day in b"".join(before[mart]) and day not in b"".join(overridden[mart]), mart
     assert shop.count("dm.orders where revenue in (999, 7)") == 3
     assert shop.count("dm.events where page_url_path = '/elsewhere'") == 1
 
