@@ -30,6 +30,7 @@ def test_a_wheel_and_a_git_url_install_the_same_working_package(warehouse, tmp_p
         "pyproject.toml",
         "README.md",
         "LICENSE",
+        "sources.yml",
         "src",
         "dbt_project",
         "profiles",
