@@ -39,14 +39,15 @@ def dag_defaults(**overrides: Any) -> dict[str, Any]:
 
 def pipeline_cron() -> str | None:
     """None if CLICKGATE_SCHEDULE is `none`, which leaves manual runs and those of loaders."""
-    cron = os.environ.get("CLICKGATE_SCHEDULE") or "*/15 * * * *"
-    return None if cron.lower() == "none" else cron
+    return _cron("CLICKGATE_SCHEDULE", "*/15 * * * *")
 
 
 def ingest_cron() -> str | None:
-    cron = os.environ.get("CLICKGATE_INGEST_SCHEDULE") or (
-        "5 * * * *" if pipeline_cron() else "none"
-    )
+    return _cron("CLICKGATE_INGEST_SCHEDULE", "5 * * * *" if pipeline_cron() else "none")
+
+
+def _cron(variable: str, default: str) -> str | None:
+    cron = os.environ.get(variable) or default
     return None if cron.lower() == "none" else cron
 
 

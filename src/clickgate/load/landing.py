@@ -16,11 +16,10 @@ from clickgate.common.settings import STREAMS, database, on_cluster
 from clickgate.load.sources import RECORDS
 from clickgate.mapping.definition import Mapping
 from clickgate.mapping.store import streams_of, write_lines
-from clickgate.tables import erased_keys, has_table, in_parts
+from clickgate.tables import SCRATCH, erased_keys, has_table, in_parts
 
 BATCH_BYTES = 48 * 2**20
 PARALLEL_INSERTS = 4
-SCRATCH = "landing_"
 LZ4 = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
 
 

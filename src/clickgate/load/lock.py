@@ -17,8 +17,8 @@ from clickgate.common.errors import ClickgateError
 from clickgate.common.heartbeat import DEAD_AFTER_S, LOST, heartbeat
 from clickgate.common.settings import database, on_cluster
 from clickgate.common.terminal import say
-from clickgate.load.landing import SCRATCH, recover
-from clickgate.tables import has_table
+from clickgate.load.landing import recover
+from clickgate.tables import SCRATCH, has_table
 
 _CLAIM = f"{SCRATCH}lock_"
 

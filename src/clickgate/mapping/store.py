@@ -13,7 +13,7 @@ from clickgate.common.terminal import say
 from clickgate.mapping.definition import Mapping
 from clickgate.mapping.sql import ORIGIN_COLUMNS, all_lines, stream_lines
 from clickgate.mapping.table_sql import table_lines
-from clickgate.tables import has_table, wait_for_replicas
+from clickgate.tables import PLACE, SCRATCH, has_table, wait_for_replicas
 
 # Digests of the built-in mappings as earlier releases stored them. An upgrade must not stop a load.
 _EARLIER_BUILT_INS = (
@@ -94,8 +94,8 @@ def write_lines(client: Client, mapping: Mapping, records: str, tables: dict[str
     if mapping.kind:
         insert(tables[TABLES], "raw", table_lines(mapping, records))
         return
-    # So that each record is parsed once. The next load drops a table of this name that is left.
-    lines = f"{database('meta')}.landing_table_{uuid.uuid4().hex}"
+    # So that each record is parsed once.
+    lines = f"{database('meta')}.{SCRATCH}table_{uuid.uuid4().hex}"
     client.command(
         f"create table {lines}{on_cluster()} engine = {'Replicated' * bool(on_cluster())}MergeTree "
         "order by tuple() settings min_parts_to_merge_at_once = 99 empty as "
@@ -118,8 +118,7 @@ def remap(client: Client, mapping: Mapping) -> int:
     wait_for_replicas(client, f"{stg}.record_raw")
     streams = streams_of(mapping)
     # A record with several people's calls goes when one of them is erased. The others' lines stay.
-    place = "landed_at, ifNull(origin_partition, 0), origin_position"
-    has_record = f"({place}) in (select {place} from {records})"
+    has_record = f"({PLACE}) in (select {PLACE} from {records})"
     for stream in streams:
         client.command(f"alter table {stg}.{stream}_raw delete where {own} and {has_record}")
     write_lines(client, mapping, records, {stream: f"{stg}.{stream}_raw" for stream in streams})

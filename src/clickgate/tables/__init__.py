@@ -7,6 +7,11 @@ from clickhouse_connect.driver import Client
 
 from clickgate.common.settings import on_cluster, target
 
+# What a load's scratch tables are named by. The next load clears away those that are left.
+SCRATCH = "landing_"
+# A record and the lines that are made from it have the same.
+PLACE = "landed_at, ifNull(origin_partition, 0), origin_position"
+
 
 def session_settings() -> dict[str, int | str]:
     """What profiles.yml sets for dbt's writes, with the reasons."""

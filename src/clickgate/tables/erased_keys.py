@@ -4,14 +4,13 @@ from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.binding import format_str
 
 from clickgate.common.settings import ALL_STREAMS, database
-from clickgate.tables import wait_for_replicas
+from clickgate.tables import PLACE, wait_for_replicas
 
 NIL = "00000000-0000-0000-0000-000000000000"
 _UUID = "[0-9a-fA-F]{8}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{12}"
 # Whole, so that ann@x.org is not found in joann@x.org.
 _EMAIL = format_str(r"[\pL\d_.+-]+(?:'[\pL\d_.+-]+)*@[\pL\d_.-]*[\pL\d]")
 IS_UNLINKED = """position(raw, '"is_erased":"true"') > 0"""
-_PLACE = "landed_at, ifNull(origin_partition, 0), origin_position"
 
 
 def table() -> str:
@@ -91,13 +90,13 @@ def purge_lines(client: Client, tables: dict[str, str]) -> None:
         theirs["table"] = _is_their_row(tables["record"])
     if "record" in tables:
         places = " union all ".join(
-            f"select {_PLACE} from {tables[stream]} where mapping != '' and {theirs[stream]}"
+            f"select {PLACE} from {tables[stream]} where mapping != '' and {theirs[stream]}"
             for stream in ("device", "browser", "table")
             if stream in tables
         )
         client.command(
             f"insert into {table()} select {line_key('raw')} from {tables['record']} "
-            f"where ({_PLACE}) in ({places})"
+            f"where ({PLACE}) in ({places})"
         )
     wait_for_replicas(client, table(), _secrets())
     if "table" in tables:
@@ -123,7 +122,7 @@ def _is_their_row(records: str) -> str:
     """An order with no customer may still have their name, and is known by its tracked event."""
     kept = f"select {field('order_id')} from {raw_tables()['table']} where origin = 'erasure'"
     by_text = (
-        f"({_PLACE}) in (select {_PLACE} from {records} "
+        f"({PLACE}) in (select {PLACE} from {records} "
         f"where startsWith(mapping, 'orders:') and {is_erased_text('raw')})"
     )
     return (
