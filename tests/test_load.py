@@ -192,6 +192,25 @@ def test_a_killed_load_can_be_repeated(warehouse, tmp_path, statement):
     assert warehouse.scratch_tables() == []
 
 
+@pytest.mark.parametrize("statement", ["create or replace", "insert into stg.loaded_files"])
+def test_a_killed_load_of_a_table_can_be_repeated(warehouse, tmp_path, statement):
+    (tmp_path / "a.csv").write_text("order_id,ordered_at,amount\n1,2025-03-04,5\n")
+    command = ("load", tmp_path / "a.csv", "--as", "orders")
+    with Tripwire(warehouse.server) as wire:
+        loading = warehouse.fork(*command, **wire.environment)
+        wire.arm(statement, loading.kill)
+        loading.communicate()
+        assert wire.tripped.is_set()
+    for claim in [table for table in warehouse.scratch_tables() if "lock" in table]:
+        warehouse.client.command(f"drop table {claim}")  # Spares the wait for it to expire.
+    # What a killed load of format 1 may have left.
+    warehouse.client.command("create table meta.landing_table_0 (cell String) order by cell")
+    warehouse.run(*command)
+
+    assert (warehouse.count("stg.record_raw"), warehouse.count("stg.table_raw")) == (1, 1)
+    assert warehouse.scratch_tables() == []
+
+
 @pytest.mark.parametrize("statement", ["ArrowStream", "insert into stg.loaded_files"])
 @pytest.mark.parametrize("is_paused", [False, True])
 def test_two_machines_land_a_file_once(warehouse, tmp_path, statement, is_paused):

@@ -30,7 +30,7 @@ class Landing:
         # The date of the table that is being sent.
         self.day: date | None = None
         self._suffix = uuid.uuid4().hex
-        self.table_scratch = f"{database('meta')}.{SCRATCH}table_{self._suffix}"
+        self.table_scratch = f"{database('meta')}.{SCRATCH}cells_{self._suffix}"
         self.scratch: dict[str, str] = {}
         self._pending: dict[str, list[pa.Table]] = defaultdict(list)
         self._pending_bytes: Counter[str] = Counter()
@@ -166,7 +166,7 @@ def recover(client: Client, leftovers: list[str]) -> None:
         scratch = f"{prefix}{stream}_{uuid.uuid4().hex}"
         client.command(f"rename table {table} to {scratch}{on_cluster()}")
         batches = f"landed_at in (select distinct landed_at from {scratch})"
-        if stream != "table" and client.command(
+        if _is_for_stg(client, scratch) and client.command(
             f"select count() from {database('stg')}.loaded_files where {batches}"
         ):
             client.command(
@@ -176,6 +176,12 @@ def recover(client: Client, leftovers: list[str]) -> None:
                 )"""
             )
         client.command(f"drop table {scratch}{on_cluster()}")
+
+
+def _is_for_stg(client: Client, scratch: str) -> bool:
+    """By the column that `Landing` adds. A name cannot tell: format 1 kept a file's cells in `table`."""
+    columns = client.query(f"describe table {scratch}").named_results()
+    return any(column["default_type"] == "EPHEMERAL" for column in columns)
 
 
 def time_literal(instant: datetime) -> str:

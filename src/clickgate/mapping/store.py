@@ -95,7 +95,7 @@ def write_lines(client: Client, mapping: Mapping, records: str, tables: dict[str
         insert(tables[TABLES], "raw", table_lines(mapping, records))
         return
     # So that each record is parsed once.
-    lines = f"{database('meta')}.{SCRATCH}table_{uuid.uuid4().hex}"
+    lines = f"{database('meta')}.{SCRATCH}mapped_{uuid.uuid4().hex}"
     client.command(
         f"create table {lines}{on_cluster()} engine = {'Replicated' * bool(on_cluster())}MergeTree "
         "order by tuple() settings min_parts_to_merge_at_once = 99 empty as "
