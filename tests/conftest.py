@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from clickgate.load.loader import load
+from clickgate.mapping.reading import read_mapping
 from tests.support.warehouse import ROOT, Warehouse
 
 # A file is one worker's, so a long one at the end would leave the other idle.
@@ -47,6 +49,15 @@ def own_engine(tmp_path):
     warehouse = Warehouse(tmp_path / "home")
     yield warehouse
     warehouse.run("down")
+
+
+@pytest.fixture
+def put_records(warehouse, tmp_path):
+    def write_and_load(name, content, mapping="flat"):
+        (tmp_path / name).write_bytes(content)
+        return load(warehouse.client, [tmp_path / name], mapping=read_mapping(str(mapping)))
+
+    return write_and_load
 
 
 @pytest.fixture

@@ -9,8 +9,9 @@ from clickgate.load.discovery import find_files, sources_in
 from clickgate.load.loader import load
 from clickgate.load.places import Place
 from clickgate.mapping.reading import read_mapping, table_mapping
-from tests.support.exports import EXPORTS, LOGS, as_lines, events_of, ga4_rows, segment_call
+from tests.support.exports import EXPORTS, LOGS, events_of, ga4_rows, segment_call
 from tests.support.lines import Batch
+from tests.support.records import as_json_lines
 from tests.support.tripwire import Tripwire
 
 DAYS = {name: f"2025-03-{day:02}" for day, name in enumerate(EXPORTS | LOGS, 1)}
@@ -122,7 +123,7 @@ def test_after_unload_the_marts_are_as_if_the_files_had_never_come(shop, folder)
     calls = list(map(segment_call, events_of(DAYS["segment-bucket"]) + events_of("2025-04-01")))
     for call in calls:
         call |= {"userId": "someone else", "properties": call["properties"] | {"revenue": 999}}
-    (wrong / "calls.jsonl").write_bytes(as_lines(calls))
+    (wrong / "calls.jsonl").write_bytes(as_json_lines(calls))
     (wrong / "orders.csv").write_text(
         f"order_id,ordered_at,amount\norder-{DAYS['posthog']},2025-03-20,7\n"
     )
@@ -148,7 +149,7 @@ def test_after_unload_the_marts_are_as_if_the_files_had_never_come(shop, folder)
         unloading.communicate()
         assert wire.tripped.is_set()
     # And one that is read with the wrong mapping.
-    (folder / "ga4.jsonl").write_bytes(as_lines(ga4_rows(events_of("2025-04-02"))))
+    (folder / "ga4.jsonl").write_bytes(as_json_lines(ga4_rows(events_of("2025-04-02"))))
     shop.run("load", folder / "ga4.jsonl", "--mapping", "flat")
     red = shop.run("build", "--vars", VARS, code=1).stdout
     assert "RED lines_add_up_device" in red and shop.marts() == overridden

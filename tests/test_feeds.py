@@ -9,11 +9,12 @@ import pytest
 
 from clickgate.common.errors import Refused
 from clickgate.load import history
-from clickgate.load.feeds import feed_problems, read_feed
+from clickgate.load.feeds import days_from, feed_problems, read_feed
 from clickgate.load.loader import load
 from clickgate.load.sources import Source
 from clickgate.mapping.reading import read_mapping, table_mapping
-from tests.support.exports import as_lines, write_parquet
+from tests.support.exports import write_parquet
+from tests.support.records import as_json_lines
 from tests.support.s3 import WEED, running_s3
 
 FLAT = read_mapping("flat")
@@ -24,7 +25,7 @@ def records(*names):
 
 
 def events(*names):
-    return as_lines(records(*names))
+    return as_json_lines(records(*names))
 
 
 def landed(warehouse):
@@ -155,6 +156,9 @@ def test_a_feeds_days(feeds):
     assert read_feed("a").places([date(2025, 3, 3)])[0].path == "s3://b/1740960000000/*"
     today = read_feed("a").places([datetime.now(UTC).date()])
     assert read_feed("a").places()[2:3] == today
+    assert read_feed("a").places(days_from(date(2025, 3, 3), None))[-1:] == today
+    with pytest.raises(Refused, match="give `from`"):
+        days_from(None, date(2025, 3, 3))
 
 
 @pytest.mark.parametrize(

@@ -1,179 +1,19 @@
-import csv
-import gzip
-import io
+"""What a mapping makes of records, and correcting one."""
+
 import json
 from datetime import UTC, datetime
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
 from clickgate.common.errors import Refused
 from clickgate.common.settings import STREAMS
 from clickgate.generate import create_world
-from clickgate.load.loader import load
 from clickgate.mapping.reading import read_mapping
-from tests.support.lines import uid
 from tests.support.oracle import assert_marts_are_right
-
-RECORDS = [
-    {
-        "event_id": uid(1),
-        "event_timestamp": "2025-01-01 10:00:00",
-        "geo_latitude": "50.8",
-        "os": 'a;"b"\nc',
-    },
-    {
-        "event_id": uid(2),
-        "event_timestamp": "2025-01-01 10:01:00",
-        "geo_latitude": "",
-        "os": "München",
-    },
-]
+from tests.support.records import as_csv, as_json_lines, as_parquet, lines
 
 
-def as_csv(records, **dialect):
-    text = io.StringIO()
-    writer = csv.DictWriter(
-        text, list({name: None for record in records for name in record}), **dialect
-    )
-    writer.writeheader()
-    writer.writerows(records)
-    return text.getvalue().encode()
-
-
-def as_parquet(records):
-    sink = io.BytesIO()
-    pq.write_table(pa.Table.from_struct_array(pa.array(records)), sink)
-    return sink.getvalue()
-
-
-def as_json_lines(records):
-    return "".join(f"{json.dumps(record)}\n" for record in records).encode()
-
-
-@pytest.fixture
-def put(warehouse, tmp_path):
-    def write_and_load(name, content, mapping="flat"):
-        (tmp_path / name).write_bytes(content)
-        return load(warehouse.client, [tmp_path / name], mapping=read_mapping(str(mapping)))
-
-    return write_and_load
-
-
-def lines(warehouse, stream, *fields):
-    rows = warehouse.rows(f"select raw from stg.{stream}_raw order by landed_at, origin_position")
-    return [tuple(json.loads(raw)[field] for field in fields) for (raw,) in rows]
-
-
-SPREADSHEET = (
-    '\ufeffExport of January;;;\r\n;;;\r\n OS ;Geo_Latitude;EVENT_ID;event_timestamp\r\n"a;""b""\nc";50.8;'
-    f"{uid(1)};2025-01-01 10:00:00\r\n;;;\r\n\r\nMünchen;;{uid(2)};2025-01-01 10:01:00\r\n\r\n"
-)
-SAVED_AS = {
-    "a.jsonl": as_json_lines(RECORDS),
-    "a.json": json.dumps(RECORDS, indent=2).encode(),
-    "a.csv": as_csv(RECORDS),
-    "a.tsv": as_csv(RECORDS, delimiter="\t"),
-    "spreadsheet.csv": SPREADSHEET.encode(),
-    "macintosh.csv": as_csv(RECORDS).replace(b"\r\n", b"\r"),
-    "a.csv.gz": gzip.compress(as_csv(RECORDS)),
-    "a.parquet": as_parquet(RECORDS),
-    "a.parquet.gz": gzip.compress(as_parquet(RECORDS)),
-}
-
-
-@pytest.mark.parametrize("name", SAVED_AS)
-def test_every_format_gives_the_same_lines_once(warehouse, put, name):
-    assert put(name, SAVED_AS[name]).refusals == []
-    assert put(name, SAVED_AS[name]).files_with_nothing_new == 1
-
-    assert lines(warehouse, "browser", "event_id", "event_timestamp") == [
-        (record["event_id"], record["event_timestamp"]) for record in RECORDS
-    ]
-    kept = warehouse.rows("select raw from stg.record_raw order by origin_position")
-    assert [json.loads(raw)["os"] for (raw,) in kept] == [record["os"] for record in RECORDS]
-    assert warehouse.scratch_tables() == []
-
-
-AMBIGUOUS = {
-    "line 3 has more cells": b"event_timestamp,geo_latitude,os\n1,2,\n1,50,8,\n",
-    "line 2 has fewer cells": b"event_timestamp,os\n1\n",
-    "line 2 is not UTF-8": "event_timestamp;os\n1;München\n".encode("cp1252"),
-    "line 3 has a quote that opens": b'event_timestamp,os\n1,a\n2,"b\n3,c\n4,d\n',
-    "line 2 has a quote that closes only on line 4": b'event_timestamp,os\n1,"a\n2\n2025-01-01 10:00,27"\n',
-    "line 4 has a quote that opens": b'event_timestamp,os\n1,"a\nb"\n2,"Best" deal\n',
-    "has os more than once": b"event_timestamp,os,OS\n1,a,b\n",
-    "no header with event_timestamp": b"time,os\n1,a\n",
-}
-
-
-@pytest.mark.parametrize("cause", AMBIGUOUS)
-def test_an_ambiguous_csv_is_refused_with_its_cause(warehouse, put, cause):
-    (refusal,) = put("a.csv", AMBIGUOUS[cause]).refusals
-
-    assert cause in refusal and warehouse.count("stg.record_raw") == 0
-
-
-QUOTES = {
-    "a stray quote and an inch mark": ['"Best deal', "plain", 'TV 27"'],
-    "a quoted word": ['"Best" deal', "plain"],
-    "a quote that never closes": ["plain", '"Best', "plain"],
-    "two that never close": ['"one', '"two', "plain"],
-}
-
-
-@pytest.mark.parametrize("way", QUOTES)
-@pytest.mark.parametrize("columns", ["event_timestamp os revenue", "revenue event_timestamp os"])
-def test_a_quote_in_a_tsv_is_text(warehouse, put, way, columns):
-    records = [
-        {"event_timestamp": f"173572560{n}", "os": text, "revenue": str(n)}
-        for n, text in enumerate(QUOTES[way])
-    ]
-    rows = [columns.split(), *([record[name] for name in columns.split()] for record in records)]
-    assert put("a.tsv", "".join("\t".join(row) + "\n" for row in rows).encode()).refusals == []
-
-    kept = warehouse.rows("select raw from stg.record_raw order by origin_position")
-    assert [json.loads(raw) for (raw,) in kept] == records
-
-
-def test_a_table_that_grew_adds_only_its_new_rows(warehouse, put):
-    log = b'event_timestamp , os\r\n1 , "a" \r\n2,"b\nb, b"\r\n3,ccc\r\n'
-    for size in (log.index(b' "a'), log.index(b"2"), log.index(b"3") - 2, len(log) - 3, len(log)):
-        assert put("a.csv", log[:size]).refusals == []
-    assert put("older copy.csv", log[: log.index(b"3") - 1]).files_with_nothing_new == 1
-    assert "line 5 seems cut short" in put("cut copy.csv", log[:-4]).refusals[0]
-
-    kept = warehouse.rows("select origin_position, raw from stg.record_raw order by landed_at")
-    assert [(line, json.loads(raw)["os"]) for line, raw in kept] == [
-        (2, "a"),
-        (3, "b\nb, b"),
-        (5, "ccc"),
-    ]
-
-
-def test_a_purchase_that_was_cut_in_its_revenue_counts_once(warehouse, put):
-    log = b"event_timestamp,user_domain_id,event_type,revenue\n1735725600,u,purchase,5\n"
-    put("a.csv", log)
-    # As format 1.0 filed a table.
-    warehouse.client.command("create table stg.old as stg.loaded_files")
-    warehouse.client.command(
-        "insert into stg.old select * replace (content_hash as first_line_hash) from stg.loaded_files"
-    )
-    warehouse.client.command("exchange tables stg.old and stg.loaded_files")
-    put("a.csv", log + b"1735725660,u,purchase,12")
-    warehouse.run("dbt", "run", "--select", "+browser_event")
-    put("a.csv", log + b"1735725660,u,purchase,129.99\n")
-    warehouse.run("build")
-
-    assert warehouse.rows("select toString(revenue) from dm.events order by event_ts") == [
-        ("5",),
-        ("129.99",),
-    ]
-    assert warehouse.count("stg.record_raw") == 2
-
-
-def test_segment_calls(warehouse, put):
+def test_segment_calls(warehouse, put_records):
     context = {
         "page": {"url": "https://a.example/p?utm_source=my+list"},
         "campaign": {"medium": "email"},
@@ -184,7 +24,7 @@ def test_segment_calls(warehouse, put):
         call | {"type": "track", "event": "Order Completed", "properties": {"total": 27.5}},
         call | {"type": "identify", "userId": "ann"},
     ]
-    put("a.jsonl", as_json_lines(calls), "segment")
+    put_records("a.jsonl", as_json_lines(calls), "segment")
 
     page, order = lines(warehouse, "browser", "event_type", "properties", "click_id", "event_id")
     assert (page[:2], order[:2]) == (
@@ -199,7 +39,7 @@ def test_segment_calls(warehouse, put):
     }
 
 
-def test_snowplow_with_and_without_a_header(warehouse, put):
+def test_snowplow_with_and_without_a_header(warehouse, put_records):
     columns = read_mapping("snowplow").columns
     assert [columns.index(name) for name in ("event_id", "useragent", "derived_tstamp")] == [
         6,
@@ -211,19 +51,21 @@ def test_snowplow_with_and_without_a_header(warehouse, put):
         "collector_tstamp": "2025-01-01 10:00:00.5",
     }
     ping["useragent"] = '"quoted" \\ agent'
-    put("part-00000", "\t".join(ping.values()).encode(), "snowplow")
-    put("export.csv", as_csv([{name.upper(): value for name, value in ping.items()}]), "snowplow")
+    put_records("part-00000", "\t".join(ping.values()).encode(), "snowplow")
+    put_records(
+        "export.csv", as_csv([{name.upper(): value for name, value in ping.items()}]), "snowplow"
+    )
 
     found = lines(warehouse, "browser", "event_type", "event_timestamp", "browser_user_agent")
     assert found == [("heartbeat", "2025-01-01 10:00:00.5", ping["useragent"])] * 2
 
 
-def test_the_zone_applies_to_naive_times_only(warehouse, put, tmp_path):
+def test_the_zone_applies_to_naive_times_only(warehouse, put_records, tmp_path):
     (tmp_path / "m.yml").write_text(
         "timezone: Europe/Berlin\nfields: {event_timestamp: [At, naive]}"
     )
     summer = datetime(2025, 7, 1, 12)
-    put(
+    put_records(
         "a.parquet",
         as_parquet([{"At": summer.replace(tzinfo=UTC), "naive": None}, {"naive": summer}]),
         tmp_path / "m.yml",
@@ -238,17 +80,17 @@ def test_the_zone_applies_to_naive_times_only(warehouse, put, tmp_path):
 @pytest.mark.parametrize(
     "time", ["2025-07-01 9:00", "1.7.2025 09:00:00", "2025/7/1 9:00", "20250701T090000.5"]
 )
-def test_the_zone_applies_to_each_naive_spelling(warehouse, put, tmp_path, time):
+def test_the_zone_applies_to_each_naive_spelling(warehouse, put_records, tmp_path, time):
     (tmp_path / "m.yml").write_text("timezone: Europe/Berlin\nfields: {event_timestamp: at}")
-    put("a.jsonl", as_json_lines([{"at": time}]), tmp_path / "m.yml")
+    put_records("a.jsonl", as_json_lines([{"at": time}]), tmp_path / "m.yml")
 
     assert lines(warehouse, "browser", "event_timestamp") == [(f"{time}+0200",)]
 
 
 @pytest.mark.parametrize("time", ["2025-07-01 09:00:00 -0330", "20250701T090000Z", "1751360400.5"])
-def test_the_zone_leaves_an_instant_as_it_is(warehouse, put, tmp_path, time):
+def test_the_zone_leaves_an_instant_as_it_is(warehouse, put_records, tmp_path, time):
     (tmp_path / "m.yml").write_text("timezone: Europe/Berlin\nfields: {event_timestamp: at}")
-    put("a.jsonl", as_json_lines([{"at": time}]), tmp_path / "m.yml")
+    put_records("a.jsonl", as_json_lines([{"at": time}]), tmp_path / "m.yml")
 
     assert lines(warehouse, "browser", "event_timestamp") == [(time,)]
 
@@ -272,7 +114,9 @@ def test_a_mistake_in_a_mapping_is_named(tmp_path, cause):
         read_mapping(str(tmp_path / "m.yml"))
 
 
-def test_a_mapping_extends_another_and_reads_lists_and_a_field_twice(warehouse, put, tmp_path):
+def test_a_mapping_extends_another_and_reads_lists_and_a_field_twice(
+    warehouse, put_records, tmp_path
+):
     (tmp_path / "m.yml").write_text("""
 extends: segment
 fields:
@@ -284,7 +128,7 @@ event_types: {Paid: purchase}
     tags = [7, {"kind": "oss!"}, {"kind": "o.s", "versions": ["1", "2"]}, {"kind": "os"}]
     call = {"timestamp": 1735725600, "userId": "ann", "properties": {"tags": tags, "Size [cm]": 3}}
     calls = [call | {"event": "Paid"}, call | {"type": "page", "properties": {"tags": "none"}}]
-    put("a.jsonl", as_json_lines([{"batch": [*calls, 5]}]), tmp_path / "m.yml")
+    put_records("a.jsonl", as_json_lines([{"batch": [*calls, 5]}]), tmp_path / "m.yml")
 
     assert sorted(lines(warehouse, "device", "os", "os_name", "os_timezone", "user_custom_id")) == [
         ("", "", "ann", "ann"),
@@ -294,15 +138,15 @@ event_types: {Paid: purchase}
     assert warehouse.rows(types) == [("5",), ("pageview",), ("purchase",)]
 
 
-def test_a_log_that_names_no_host_warns(put):
+def test_a_log_that_names_no_host_warns(put_records):
     line = b'::1 - - [01/Jan/2025:10:00:00 +0000] "GET / HTTP/1.1" 200 1 "-" "-"'
 
-    assert "sites.csv" in " ".join(put("a.log", line, "access_log").notes)
-    assert put("b.log", b"shop.example " + line, "access_log").notes == set()
-    assert "line_format" in put("c.log", line + b"\r" + line, "access_log").refusals[0]
+    assert "sites.csv" in " ".join(put_records("a.log", line, "access_log").notes)
+    assert put_records("b.log", b"shop.example " + line, "access_log").notes == set()
+    assert "line_format" in put_records("c.log", line + b"\r" + line, "access_log").refusals[0]
 
 
-def test_no_value_stops_a_load(warehouse, put, tmp_path):
+def test_no_value_stops_a_load(warehouse, put_records, tmp_path):
     (tmp_path / "m.yml").write_text("{extends: segment, timezone: Asia/Tokyo, date_format: D/M/Y}")
     values = [
         "9" * 30,
@@ -326,29 +170,28 @@ def test_no_value_stops_a_load(warehouse, put, tmp_path):
     ]
     calls = [dict.fromkeys(names, value) | {"type": "alias"} for value in values]
 
-    assert put("a.jsonl", as_json_lines(calls), tmp_path / "m.yml").lines.total() == len(values)
+    assert put_records("a.jsonl", as_json_lines(calls), tmp_path / "m.yml").lines.total() == len(
+        values
+    )
 
 
-def test_ga4_events_of_one_request_stay_apart_and_only_a_purchase_has_revenue(warehouse, put):
+def test_ga4_events_of_one_request_stay_apart_and_only_a_purchase_has_revenue(
+    warehouse, put_records
+):
     def row(name, index=None, **parameters):
         listed = [{"key": k, "value": {"int_value": v}} for k, v in parameters.items()]
         own = {"event_name": name, "event_params": listed, "batch_event_index": index}
         return own | {"event_timestamp": "1735725600000000", "user_pseudo_id": "1.2"}
 
     rows = [row("tap", a=1), row("tap", a=2), row("tap", 2, a=2), row("add_to_cart", value=5)]
-    put("a.json", as_json_lines([*rows, row("purchase", value=5, transaction_id=17)]), "ga4")
+    put_records(
+        "a.json", as_json_lines([*rows, row("purchase", value=5, transaction_id=17)]), "ga4"
+    )
 
     found = lines(warehouse, "browser", "event_id", "properties")
     assert len({event_id for event_id, _ in found}) == 5
     assert [json.loads(own).get("revenue") for _, own in found] == [*[None] * 4, "5"]
     assert json.loads(found[-1][1])["order_id"] == "17"
-
-
-@pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.parquet"])
-def test_a_flat_file_without_a_mapping_is_told_which_fits(warehouse, tmp_path, name):
-    (tmp_path / name).write_bytes(SAVED_AS[name])
-
-    assert "--mapping flat" in load(warehouse.client, [tmp_path]).refusals[0]
 
 
 def test_flat_events_give_the_same_marts_once_their_mapping_is_corrected(warehouse, tmp_path):

@@ -11,7 +11,7 @@ from clickgate.common.errors import Refused
 from clickgate.load.kinds import date_in
 from clickgate.load.loader import load
 from clickgate.mapping.reading import read_mapping, table_mapping
-from tests.test_mappings import as_json_lines, as_parquet
+from tests.support.records import as_json_lines, as_parquet
 
 
 @pytest.fixture(scope="module")

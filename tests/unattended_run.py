@@ -12,7 +12,8 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 from tests.support.airflow import running_airflow, wait_for
-from tests.support.exports import as_lines, events_of, ga4_rows
+from tests.support.exports import events_of, ga4_rows
+from tests.support.records import as_json_lines
 from tests.support.s3 import running_s3
 from tests.support.warehouse import Warehouse
 
@@ -26,7 +27,7 @@ def deliver(bucket, day, hour, of=None):
         replace(e, at=e.at + timedelta(hours=hour - 10), order=f"{e.order}-{hour}")
         for e in events_of(of or day)
     ]
-    bucket.put(f"ga4/{day:%Y/%m/%d}/{hour}.json.gz", gzip.compress(as_lines(ga4_rows(events))))
+    bucket.put(f"ga4/{day:%Y/%m/%d}/{hour}.json.gz", gzip.compress(as_json_lines(ga4_rows(events))))
 
 
 def orders(warehouse):

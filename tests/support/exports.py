@@ -7,10 +7,8 @@ import zipfile
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
 from tests.support.lines import uid
+from tests.support.records import as_json_lines, as_parquet
 
 AGENT = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/131.0.0.0 Safari/537.36"  # noqa: E501
 SHOP = "https://shop.example"
@@ -67,10 +65,6 @@ def events_of(day):
     ]
 
 
-def as_lines(records):
-    return "".join(f"{json.dumps(record)}\n" for record in records).encode()
-
-
 def write_csv(file, rows):
     with file.open("w", newline="") as out:
         writer = csv.DictWriter(out, list({name: None for row in rows for name in row}))
@@ -82,7 +76,7 @@ def write_csv(file, rows):
 
 
 def write_parquet(file, records):
-    pq.write_table(pa.Table.from_struct_array(pa.array(records)), file)
+    file.write_bytes(as_parquet(records))
 
 
 def segment_call(e):
@@ -100,7 +94,7 @@ def segment_call(e):
 
 def segment_bucket(folder, events):
     (folder / "1740996000000.7c1d.gz").write_bytes(
-        gzip.compress(as_lines(map(segment_call, events)))
+        gzip.compress(as_json_lines(map(segment_call, events)))
     )
     (folder / "manifest.json").write_text('{"files": 1}')
 
@@ -111,7 +105,7 @@ def segment_batch(folder, events):
         del call["context"]["userAgent"]
     shared = {"context": {"userAgent": AGENT, "page": {"url": "https://wrong.example/"}}}
     (folder / "a.jsonl").write_bytes(
-        as_lines([shared | {"batch": calls[:4]}, {"batch": calls[4:]} | shared])
+        as_json_lines([shared | {"batch": calls[:4]}, {"batch": calls[4:]} | shared])
     )
 
 
@@ -179,18 +173,18 @@ def ga4_rows(events, number=str):
 
 
 def ga4_json(folder, events):
-    (folder / "events_1.json").write_bytes(as_lines(ga4_rows(events)))
+    (folder / "events_1.json").write_bytes(as_json_lines(ga4_rows(events)))
     early = list(ga4_rows(events))
     for row in early:
         row["event_params"].reverse()
         row["event_params"].append({"key": "source", "value": {"string_value": "unprocessed"}})
         row["ecommerce"] = None
-    (folder / "events_intraday_1.json").write_bytes(as_lines(early))
+    (folder / "events_intraday_1.json").write_bytes(as_json_lines(early))
 
 
 def ga4_parquet(folder, events):
     write_parquet(folder / "events_1.parquet", list(ga4_rows(events, int)))
-    (folder / "events_intraday_1.json").write_bytes(as_lines(ga4_rows(events[:3])))
+    (folder / "events_intraday_1.json").write_bytes(as_json_lines(ga4_rows(events[:3])))
 
 
 def snowplow(folder, events, in_columns=False):
@@ -289,7 +283,7 @@ def amplitude(folder, events):
     ]
     rows.append(rows[0] | {"uuid": uid(rows[0]), "event_type": "session_start"})
     with zipfile.ZipFile(folder / "export.zip", "w") as archive:
-        archive.writestr("1/1_2025-03-03_10#0.json.gz", gzip.compress(as_lines(rows)))
+        archive.writestr("1/1_2025-03-03_10#0.json.gz", gzip.compress(as_json_lines(rows)))
 
 
 def mixpanel(folder, events):
@@ -309,7 +303,7 @@ def mixpanel(folder, events):
         for sent in (1, 2)
         for e in events
     ]
-    (folder / "export.jsonl").write_bytes(as_lines(rows))
+    (folder / "export.jsonl").write_bytes(as_json_lines(rows))
 
 
 # A folder's name starts with that of its mapping.
@@ -351,7 +345,7 @@ def combined_log(folder, events):
 
 def nginx_log(folder, events):
     (folder / "access.log").write_bytes(
-        as_lines(
+        as_json_lines(
             {
                 "time_iso8601": at.isoformat(),
                 "remote_addr": address,
@@ -370,7 +364,7 @@ def nginx_log(folder, events):
 
 def caddy_log(folder, events):
     (folder / "access.log").write_bytes(
-        as_lines(
+        as_json_lines(
             {
                 "ts": at.timestamp() + 0.5241024,
                 "status": status,

@@ -9,6 +9,7 @@ from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
 from clickgate.airflow.defaults import STG, client
 from clickgate.airflow.steps import require_project
 from clickgate.common.errors import Refused
+from clickgate.dq.groups import parse_date
 from clickgate.load.feeds import days_from, feed_names, read_feed
 from clickgate.warehouse import schema
 
@@ -47,7 +48,7 @@ def load_feed(name: str) -> int:
 def _days(context: Context) -> list[date] | None:
     first, last = context["params"]["from"], context["params"]["to"]
     if first or last:
-        return days_from(date.fromisoformat(first or last), date.fromisoformat(last or first))
+        return days_from(first and parse_date(first), last and parse_date(last))
     run = context["dag_run"]
     return [run.logical_date.date()] if run.run_type == "backfill" and run.logical_date else None
 

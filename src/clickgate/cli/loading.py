@@ -2,7 +2,7 @@
 
 import getpass
 import sys
-from datetime import UTC, date, datetime
+from datetime import date
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -72,11 +72,8 @@ def load(
         raise Refused("--feed, --from and --to are for the feeds of sources.yml. Give no path.")
     if not paths and (mapping_name or kind):
         raise Refused("Give a path. A feed has its mapping and kind in sources.yml.")
-    if last and not first:
-        raise Refused("--to needs --from.")
-    until = parse_date(last) if last else datetime.now(UTC).date()
-    days = days_from(parse_date(first), until) if first else None
-    as_of = parse_date(day) if day else None
+    since, until, as_of = (parse_date(text) if text else None for text in (first, last, day))
+    days = days_from(since, until) if since or until else None
     mapping = chosen_mapping(mapping_name, kind)
     client = warehouse.connect()
     if paths:

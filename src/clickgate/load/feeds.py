@@ -70,7 +70,11 @@ def _dated(path: str, day: date | None) -> str:
     return _DATE.sub(lambda found: re.sub(r"%-?\w", directive, found[1] or "%Y-%m-%d"), path)
 
 
-def days_from(first: date, last: date) -> list[date]:
+def days_from(first: date | None, last: date | None) -> list[date]:
+    """With no last day, up to today."""
+    if not first:
+        raise Refused("A range of days needs its first: give `from` as well as `to`.")
+    last = last or datetime.now(UTC).date()
     if not 0 <= (last - first).days < MAX_DAYS:
         raise Refused(f"{first} to {last} is no range of 1 to {MAX_DAYS:,} days.")
     return [first + timedelta(days) for days in range((last - first).days + 1)]
