@@ -1,6 +1,8 @@
 """Each tool's export on a day of its own, in one warehouse. Then wrong files come, and are taken out."""
 
 from decimal import Decimal
+from hashlib import md5
+from uuid import UUID
 
 import pytest
 
@@ -20,6 +22,18 @@ VARS = "{mart_properties: [coupon], stg_retention_days: 30}"
 
 def mapping_of(name):
     return read_mapping(name.partition("-")[0])
+
+
+def posthog_server_events():
+    """A server orders under the browser's anonymous id, before Ann signs in. Bob has no browser."""
+    for minute, event, distinct_id, own in [
+        (0, "$pageview", "cookie", {"$current_url": "https://shop.example/"}),
+        (1, "Order Completed", "cookie", {"$lib": "posthog-node", "order_id": "ann's"}),
+        (2, "$identify", "ann", {"$anon_distinct_id": "cookie"}),
+        (3, "Order Completed", "bob", {"$lib": "posthog-node", "order_id": "bob's"}),
+    ]:
+        at = f"2025-02-10 10:0{minute}:00"
+        yield {"timestamp": at, "event": event, "distinct_id": distinct_id, "properties": own}
 
 
 def make_old(warehouse):
@@ -47,6 +61,8 @@ def shop(module_warehouse, folder):
         events = events_of(DAYS[name])
         write(folder / name, events)
         assert load(module_warehouse.client, [folder / name], mapping_of(name)).refusals == []
+    (folder / "server.jsonl").write_bytes(as_json_lines(posthog_server_events()))
+    load(module_warehouse.client, [folder / "server.jsonl"], read_mapping("posthog"))
     visit = Batch().visit("old", "2025-02-01 10:00:00").write(folder)
     load(module_warehouse.client, [visit])
     make_old(module_warehouse)
@@ -96,6 +112,16 @@ def test_a_log_counts_only_the_pages_that_were_served(shop, name):
         ("Organic Search", 1, 1, 0, "Computer", 10),
         ("Direct", 2, 2, 0, "Computer", 11),
     ]
+
+
+@pytest.mark.any_server
+def test_an_anonymous_id_that_a_server_sends_is_no_customer(shop):
+    ann, bob = (UUID(md5(f"customer:{name}".encode()).hexdigest()) for name in ("ann", "bob"))
+
+    assert shop.rows("select person_id from dm.sessions where date = '2025-02-10'") == [(ann,)]
+    assert shop.rows(
+        "select order_id, person_id from dm.orders where date = '2025-02-10' order by 1"
+    ) == [("ann's", ann), ("bob's", bob)]
 
 
 def test_nothing_is_rejected_and_a_table_of_identifies_gives_traits(shop):

@@ -19,6 +19,13 @@
 {%- endmacro %}
 
 
+{# The device that a mapping makes of an id. #}
+{% macro device_named(id) -%}
+    {%- set text = 'ifNull(' ~ id ~ ", '')" -%}
+    coalesce({{ uuid_or_null(text) }}, toUUID({{ hashed_uuid(text) }}))
+{%- endmacro %}
+
+
 {# NULL for one that a mapping made of an ignored id, which all strangers would share. #}
 {% macro device_or_null(user_domain_id, user_custom_id) -%}
     if(

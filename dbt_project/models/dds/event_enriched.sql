@@ -132,6 +132,9 @@ select
     toLowCardinality(clicks.geo_country) as geo_country,
     toLowCardinality(clicks.geo_region_name) as geo_region_name,
     if(sign_ins.customer_id is null, null, {{ person_of('sign_ins.customer_id') }}) as signed_in_as,
+    -- A server that has only one id may have been given the browser's anonymous one.
+    toBool(events.is_server and ifNull(clicks.device_id = {{ device_named('sign_ins.customer_id') }}, false))
+        as may_be_anonymous,
     toBool(events.is_server and events.address is null) as is_backend,
     {{ order_id_of('events.properties', 'events.event_type', 'events.event_id') }} as order_id
 from events

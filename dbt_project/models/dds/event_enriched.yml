@@ -63,6 +63,8 @@ models:
         description: "{{ doc('geo_region_name') }}"
       - name: signed_in_as
         description: The person of the customer whom its click names, if any.
+      - name: may_be_anonymous
+        description: A server sent it with one id for both the device and the customer.
       - name: is_backend
         description: "{{ doc('is_backend') }}"
       - name: order_id

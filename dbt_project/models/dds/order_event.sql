@@ -18,7 +18,7 @@ select
     order_id,
     toNullable(event_id) as event_id,
     user_id,
-    signed_in_as as person_id,
+    if(may_be_anonymous, null, signed_in_as) as person_id,
     event_ts,
     toBool(is_refund) as is_refund,
     coalesce(

@@ -15,7 +15,8 @@ calls as (
         event_ts,
         toUInt8(is_backend) as sender,
         event_id,
-        signed_in_as
+        signed_in_as,
+        may_be_anonymous
     from {{ scoped(ref('event_enriched'), 'ifNull(user_id, event_id)') }}
     where user_id is not null and not is_bot and not is_excluded
     union all
@@ -24,21 +25,25 @@ calls as (
         signed_in_at as event_ts,
         2 as sender,
         click_id as event_id,
-        person_id as signed_in_as
+        person_id as signed_in_as,
+        false as may_be_anonymous
     from {{ scoped(ref('sign_in'), 'user_id') }}
 ),
 
 -- Only the device's own events start a session, or keep it open.
 marked as (
     select
-        *,
+        * except (signed_in_as),
         sender = 0 as is_own,
+        -- An id under which the device has also been anonymous is no customer's.
+        if(may_be_anonymous and max(calls.signed_in_as is null) over ever, null, calls.signed_in_as)
+            as signed_in_as,
         {{ starts_session('event_ts', 'maxIf(event_ts, is_own) over before') }} as is_after_gap
     from calls
-    window before as (
-        partition by user_id order by event_ts, sender, event_id
-        rows between unbounded preceding and 1 preceding
-    )
+    window
+        in_order as (partition by user_id order by event_ts, sender, event_id),
+        before as (in_order rows between unbounded preceding and 1 preceding),
+        ever as (in_order rows between unbounded preceding and unbounded following)
 ),
 
 placed as (
