@@ -3,12 +3,14 @@
 import gzip
 import os
 import time
+import zipfile
 from datetime import UTC, date, datetime
 
 import pytest
 
 from clickgate.common.errors import Refused
 from clickgate.load import history
+from clickgate.load.discovery import find_files
 from clickgate.load.feeds import days_from, feed_problems, read_feed
 from clickgate.load.loader import load
 from clickgate.load.sources import Source
@@ -150,6 +152,25 @@ def test_feeds_backfill_and_a_broken_one_stops_no_other(warehouse, feeds, projec
     assert [name for name, why in feed_problems(warehouse.client).items() if why] == ["misspelt"]
 
 
+@pytest.mark.parametrize(
+    ("path", "patterns", "wanted"),
+    [
+        ("in/{date}", "exclude: '*/raw/*.log'", ["access.log.2025-03-03"]),
+        ("in/{date}", "include: '*/raw/*'", ["access.log"]),
+        ("in/{date}/raw/access.log", "exclude: 2025-03-03/", []),
+    ],
+)
+def test_a_backfill_takes_the_files_that_a_plain_load_does(
+    feeds, project_copy, path, patterns, wanted
+):
+    feeds(f"feeds: [{{name: a, path: '{path}', {patterns}}}]")
+    write(project_copy / "in/2025-03-03", {"raw/access.log": b"", "access.log.2025-03-03": b""})
+
+    for days in (None, [date(2025, 3, 3)]):
+        files, _ = find_files(read_feed("a").places(days), read_mapping("access_log"))
+        assert [file.name for file in files] == wanted
+
+
 def test_a_feeds_days(feeds):
     feeds("feeds: [{name: a, path: 's3://b/{date:%s}000/*', lookback_days: 2}]")
 
@@ -216,6 +237,17 @@ def test_an_unloaded_file_that_is_corrected_lands_and_one_that_has_grown_is_refu
     for _ in range(2):
         unload(warehouse, tmp_path / "a.jsonl", only_last=True)
         assert landed(warehouse) == "ab"
+
+
+def test_the_last_load_of_an_archive_is_the_members_that_came_together(warehouse, tmp_path):
+    for names in ("ab", "cd"):
+        with zipfile.ZipFile(tmp_path / "export.zip", "w") as archive:
+            for name in names:
+                archive.writestr(f"{name}.jsonl", events(name))
+        load(warehouse.client, [tmp_path], FLAT)
+    unload(warehouse, tmp_path, only_last=True)
+
+    assert landed(warehouse) == "ab"
 
 
 @pytest.mark.parametrize("copy", ["a", "abc"])

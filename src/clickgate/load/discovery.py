@@ -16,7 +16,8 @@ from clickgate.mapping.definition import Mapping
 
 _STREAM = re.compile(rf"({'|'.join(STREAMS)})_events", re.IGNORECASE)
 _JSON_LINES = re.compile(r"\.(jsonl|ndjson)(\.gz|\.zst|\.zip)?$", re.IGNORECASE)
-_LOG = re.compile(r"[._]log([.-]\d+)?$", re.IGNORECASE)
+# Rotated by number or by date.
+_LOG = re.compile(r"[._]log([._-]\d[\dT:._-]*)?$", re.IGNORECASE)
 # What an export says of itself.
 _NO_DATA = re.compile(r"^readme|(^|[._-])manifest\.json$", re.IGNORECASE)
 _NAMING = (
@@ -35,7 +36,7 @@ def find_files(places: Sequence[Place], mapping: Mapping | None) -> tuple[list[F
             list_files(
                 place.path,
                 refusals,
-                place.is_of_a_day or bool(place.feed and has_wildcard(place.path)),
+                bool(place.any_day or (place.feed and has_wildcard(place.path))),
             ),
             key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), file.address),
         )
@@ -48,10 +49,11 @@ def find_files(places: Sequence[Place], mapping: Mapping | None) -> tuple[list[F
 
 
 def _wanted(place: Place, found: list[File], mapping: Mapping | None) -> list[File]:
-    address = address_of(place.path)
+    path = place.any_day or place.path
+    address = address_of(path)
     if named := [file for file in found if file.address == address]:
         return named
-    top = fixed_start(address).rpartition("/")[0] if has_wildcard(place.path) else address
+    top = fixed_start(address).rpartition("/")[0] if has_wildcard(path) else address
     is_included, is_excluded = matcher(place.include), matcher(place.exclude)
     below = {
         name: file

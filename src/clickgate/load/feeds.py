@@ -53,8 +53,9 @@ class Feed:
             root = str(project.root())
             is_pattern = _DATE.search(path) or glob.has_magic(path)
             path = str(Path(glob.escape(root) if is_pattern else root, Path(path).expanduser()))
-        paths = dict.fromkeys([_dated(path, day) for day in days] if days else [_dated(path, None)])
-        return [Place(one, self.include, self.exclude, self.name, one != path) for one in paths]
+        any_day = _dated(path, None) if _DATE.search(path) else ""
+        paths = dict.fromkeys([_dated(path, day) for day in days] if days else [any_day or path])
+        return [Place(one, self.include, self.exclude, self.name, any_day) for one in paths]
 
 
 def _dated(path: str, day: date | None) -> str:

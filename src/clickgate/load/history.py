@@ -1,6 +1,7 @@
 """What has been loaded, and taking a wrong file out again."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,6 +13,9 @@ from clickgate.common.settings import ALL_STREAMS, database
 from clickgate.load.files import address_of, fixed_start
 from clickgate.load.places import matcher
 from clickgate.tables import erased_keys, has_table, in_parts, wait_for_replicas
+
+# The batches of one load are a microsecond apart, and the next load takes far longer than this to start.
+_WITHIN_A_LOAD_US = 10_000
 
 
 @dataclass(frozen=True)
@@ -62,13 +66,24 @@ def has_landed_since(client: Client, instant: datetime) -> bool:
 def to_unload(client: Client, places: Sequence[str], only_last: bool) -> list[Load]:
     """With those that are unloaded already, since that may have been interrupted."""
     loads = all_loads(client)
-    chosen: dict[str | int, Load] = {}
+    chosen: set[Load] = set()
     for place in places:
         if not (found := loads_at(loads, place)):
             raise Refused(f"Nothing was loaded from {place}. `clickgate loads` lists what was.")
-        chosen |= {(load.origin if only_last else load.batch): load for load in found}
-    _refuse_if_continued(client, loads, set(chosen.values()))
-    return sorted(set(chosen.values()), key=lambda load: load.batch)
+        chosen.update(_last_of_each_file(found) if only_last else found)
+    _refuse_if_continued(client, loads, chosen)
+    return sorted(chosen, key=lambda load: load.batch)
+
+
+def _last_of_each_file(loads: list[Load]) -> list[Load]:
+    """Of an archive, the members that came together."""
+    last: dict[str, list[Load]] = {}
+    for load in loads:
+        together = last.setdefault(re.sub(r"(?is)(?<=\.zip)!.*", "", load.origin), [])
+        if together and load.batch - together[-1].batch > _WITHIN_A_LOAD_US:
+            together.clear()
+        together.append(load)
+    return [load for together in last.values() for load in together]
 
 
 def _refuse_if_continued(client: Client, loads: list[Load], chosen: set[Load]) -> None:

@@ -18,7 +18,8 @@ class Place:
     exclude: Sequence[str] = ()
     # A feed may have no file yet, and a day of it no folder.
     feed: str = ""
-    is_of_a_day: bool = False
+    # Of a day's path, the glob for any day. Patterns are then from there, so that a backfill reads them alike.
+    any_day: str = ""
 
 
 def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
