@@ -34,6 +34,8 @@ SAVED_AS = {
     "a.json": json.dumps(RECORDS, indent=2).encode(),
     "a.csv": as_csv(RECORDS),
     "a.tsv": as_csv(RECORDS, delimiter="\t"),
+    "postgres.tsv": as_csv(RECORDS, delimiter="\t").replace(b"\t\t", b"\t\\N\t"),
+    "snowflake.csv": as_csv(RECORDS).replace(b",,", rb",\\N,"),
     "spreadsheet.csv": SPREADSHEET.encode(),
     "macintosh.csv": as_csv(RECORDS).replace(b"\r\n", b"\r"),
     "a.csv.gz": gzip.compress(as_csv(RECORDS)),
@@ -50,6 +52,7 @@ def test_every_format_gives_the_same_lines_once(warehouse, put_records, name):
     assert lines(warehouse, "browser", "event_id", "event_timestamp") == [
         (record["event_id"], record["event_timestamp"]) for record in RECORDS
     ]
+    assert not warehouse.count(r"stg.record_raw where position(raw, '\\N')")
     kept = warehouse.rows("select raw from stg.record_raw order by origin_position")
     assert [json.loads(raw)["os"] for (raw,) in kept] == [record["os"] for record in RECORDS]
     assert warehouse.scratch_tables() == []

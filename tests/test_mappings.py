@@ -8,7 +8,9 @@ import pytest
 from clickgate.common.errors import Refused
 from clickgate.common.settings import STREAMS
 from clickgate.generate import create_world
+from clickgate.load.loader import load
 from clickgate.mapping.reading import read_mapping
+from tests.support.lines import uid
 from tests.support.oracle import assert_marts_are_right
 from tests.support.records import as_csv, as_json_lines, as_parquet, lines
 
@@ -50,7 +52,7 @@ def test_snowplow_with_and_without_a_header(warehouse, put_records):
         "event": "page_ping",
         "collector_tstamp": "2025-01-01 10:00:00.5",
     }
-    ping["useragent"] = '"quoted" \\ agent'
+    ping |= {"useragent": '"quoted" \\ agent', "br_lang": r"\N"}
     put_records("part-00000", "\t".join(ping.values()).encode(), "snowplow")
     put_records(
         "export.csv", as_csv([{name.upper(): value for name, value in ping.items()}]), "snowplow"
@@ -58,6 +60,58 @@ def test_snowplow_with_and_without_a_header(warehouse, put_records):
 
     found = lines(warehouse, "browser", "event_type", "event_timestamp", "browser_user_agent")
     assert found == [("heartbeat", "2025-01-01 10:00:00.5", ping["useragent"])] * 2
+    assert lines(warehouse, "browser", "browser_language") == [("",)] * 2
+
+
+def test_a_snowplow_apps_installation_is_its_device(warehouse, put_records):
+    entity = "com.snowplowanalytics.snowplow/client_session/jsonschema/1-0-2"
+    column = "contexts_com_snowplowanalytics_snowplow_client_session_1"
+    places = [
+        {"contexts": {"data": [{"schema": f"iglu:{entity}", "data": {"userId": uid(1)}}]}},
+        {column: json.dumps([{"userId": uid(1)}])},
+        {f"{column}_0_2": [{"user_id": uid(1)}]},
+    ]
+    event = {"collector_tstamp": "2025-01-01 10:00:00", "user_id": "ann", "network_userid": uid(2)}
+    put_records("a.jsonl", as_json_lines(event | place for place in places), "snowplow")
+
+    assert lines(warehouse, "device", "user_domain_id") == [(uid(1),)] * 3
+
+
+def test_segments_channel_does_not_make_an_app_a_server(warehouse, put_records):
+    call = {"timestamp": 1735725600, "event": "Tap", "channel": "server"}
+    libraries = [
+        {"context": {"library": {"name": "analytics-android"}}},
+        {"context_library_name": "@segment/analytics-react-native"},
+        {"context": {"library": {"name": "unknown"}}},
+    ]
+    put_records("a.jsonl", as_json_lines(call | library for library in libraries), "segment")
+
+    assert lines(warehouse, "browser", "is_server") == [("",), ("",), ("true",)]
+
+
+def test_a_segment_table_is_known_by_its_file_or_its_folder(warehouse, tmp_path):
+    names = ["identifies/export.csv", "screens/d=1/all.csv", "users/pages.csv", "users/x/web.csv"]
+    for name in names:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"id,received_at,url,name\n{name},2025-01-01 10:00,/,Home\n")
+    load(warehouse.client, [tmp_path], read_mapping("segment"))
+
+    assert lines(warehouse, "browser", "event_type") == [("screen",), ("pageview",), ("pageview",)]
+
+
+def test_amplitudes_revenue_is_price_times_quantity_unless_it_is_stated(warehouse, put_records):
+    cases = {
+        "59.97": {"$price": 19.99, "$quantity": 3},
+        "-19.99": {"$price": -19.99},
+        "50": {"$price": 19.99, "$quantity": 3, "$revenue": 50},
+        "19.99 * a few": {"$price": 19.99, "$quantity": "a few"},
+        f"{'9' * 11}8{'0' * 11}1": {"$price": "9" * 12, "$quantity": "9" * 12},
+    }
+    events = [{"event_time": 1735725600, "event_properties": own} for own in cases.values()]
+    put_records("a.jsonl", as_json_lines(events), "amplitude")
+
+    found = lines(warehouse, "browser", "properties")
+    assert [json.loads(own)["revenue"] for (own,) in found] == list(cases)
 
 
 def test_the_zone_applies_to_naive_times_only(warehouse, put_records, tmp_path):

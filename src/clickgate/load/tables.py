@@ -18,6 +18,7 @@ from clickgate.common.settings import on_cluster
 from clickgate.load.delimited import Header
 from clickgate.load.landing import LZ4
 from clickgate.load.lines import BLOCK_BYTES
+from clickgate.mapping.extraction import without_nulls
 
 _ROWS = pa.schema({"line": pa.uint64(), "cells": pa.list_(pa.string())})
 Read = Callable[[int], bytes]
@@ -46,8 +47,9 @@ class TableReader:
         members = ", ".join(
             f"{format_str(name)}, trimBoth(cells[{n}], ' \\t')" for n, name in enumerate(names, 1)
         )
+        cells = without_nulls(f"map({members})")
         return (
-            f"select toJSONString(mapFilter((_, cell) -> {keeps_blanks} or cell != '', map({members}))) as raw, "
+            f"select toJSONString(mapFilter((_, cell) -> {keeps_blanks} or cell != '', {cells})) as raw, "
             f"line as origin_position from {self._scratch}"
         )
 

@@ -51,7 +51,8 @@ class Extraction:
             used = ", ".join(
                 f"{text(name)}, {cells}[{n}]" for n, name in enumerate(order, 1) if name in asked
             )
-            json = f"if(length({cells}) = {len(order)}, toJSONString(map({used})), {json})"
+            filled = without_nulls(f"map({used})")
+            json = f"if(length({cells}) = {len(order)}, toJSONString({filled}), {json})"
         steps = [f"{sql} as {alias}" for sql, alias in self._named.items()]
         for (source, shape), parse in self._parses.items():
             keys = ", ".join(f"{quote_identifier(key)} String" for key in parse.keys)
@@ -71,7 +72,14 @@ class Extraction:
                 f"nullIf({self.value(part)}, '')" if n % 2 else text(part)
                 for n, part in enumerate(parts)
             ]
-            return self.name(f"ifNull(concat({', '.join(pieces)}, ''), '')")
+            joined = f"concat({', '.join(pieces)}, '')"
+            if parts[::2] == ["", " * ", ""]:
+                # Wide enough not to overflow. What is no number stays text, for ODS to report.
+                factors = [
+                    f"toDecimal64OrNull({one}, 6)::Nullable(Decimal256(6))" for one in pieces[1::2]
+                ]
+                joined = f"coalesce(toString({' * '.join(factors)}), {joined})"
+            return self.name(f"ifNull({joined}, '')")
         if source in (RECORD, FILE):
             return "json" if source == RECORD else "lower(origin::String)"
         found = [self._follow(steps) for steps in _spellings(source)]
@@ -169,6 +177,12 @@ def _spellings(path: str) -> list[list[Step]]:
     if not any(step.field for step in spellings[0]):
         spellings.append((Step(path.lower()),))
     return [list(steps) for steps in dict.fromkeys(spellings)]
+
+
+def without_nulls(cells: str) -> str:
+    """A row's map, with nothing for the NULL of Postgres, MySQL, ClickHouse and Snowflake."""
+    nulls = ", ".join(map(text, (r"\N", r"\\N")))
+    return f"mapApply((name, cell) -> (name, if(cell in ({nulls}), '', cell)), {cells})"
 
 
 def first_filled(values: list[str]) -> str:

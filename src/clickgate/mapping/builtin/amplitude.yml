@@ -13,7 +13,11 @@ fields:
   screen_name: event_properties.[Amplitude] Screen Name
   browser_name: browser
   browser_language: language
-  revenue: [event_properties.$revenue, event_properties.revenue]
+  revenue:
+    - event_properties.$revenue
+    - event_properties.revenue
+    - "={event_properties.$price} * {event_properties.$quantity}"
+    - event_properties.$price
   currency: [event_properties.$currency, event_properties.currency]
   traits: user_properties
   page_url:

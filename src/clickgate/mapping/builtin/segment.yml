@@ -7,12 +7,14 @@ calls: batch
 # A row has no type. Its table tells, and a column of that name is only a property.
 patterns:
   "=track {event_text}": ^(?P<type>(?P<track_row>track))
-  # The file's name, or the folder of its numbered parts.
-  "={received_at}{$file}": '[^a-z](?P<type>pages|screens|identifies|aliases|groups|users|accounts)(?:[^a-z/][^/]*|(?:/(?:[a-z_]+=|part|data|\d)[^/]*)*)$'
+  # The file's name, or the folder of its parts.
+  "={received_at}{$file}": '.*[^a-z](?P<type>pages|screens|identifies|aliases|groups|users|accounts)(?:[^a-z/][^/]*|(?:/(?:[a-z_]+=|data|\d)[^/]*)*/[^/]*)?$'
   "=pages {received_at} {url}": ^(?P<type>pages)
   "={type} {id}": ^users (?P<user_id>.*)
   "={received_at}\n{$record}": \n(?P<row>.*)
-  "={$file} {event_text}": '[^a-z](?P<table>tracks)(?:[^a-z/][^/]*)?(?:/[^/]*[\d=][^/]*)* '
+  # Segment gives its apps' calls the channel `server` too.
+  "=mobile {context.library.name}": &app ^(?P<channel>mobile) \S*analytics[-_](?:android|ios|swift|kotlin|react-native|flutter)
+  "=mobile {context_library_name}": *app
 
 fields:
   event_id: [messageId, id]

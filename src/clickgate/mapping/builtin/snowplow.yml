@@ -11,6 +11,9 @@ patterns:
   contexts_com_snowplowanalytics_snowplow_ecommerce_transaction_1_0_0[0]: *order
   contexts_com_snowplowanalytics_snowplow_ecommerce_refund_1[0]: *order
   contexts_com_snowplowanalytics_snowplow_ecommerce_refund_1_0_0[0]: *order
+  contexts_com_snowplowanalytics_snowplow_client_session_1[0]: &session (?P<session>.+)
+  contexts_com_snowplowanalytics_snowplow_client_session_1_0_1[0]: *session
+  contexts_com_snowplowanalytics_snowplow_client_session_1_0_2[0]: *session
 
 fields:
   event_id: event_id
@@ -52,7 +55,15 @@ fields:
   device_type: dvce_type
   device_is_mobile: dvce_ismobile
   user_custom_id: user_id
-  user_domain_id: [domain_userid, user_id, network_userid, domain_sessionid]
+  user_domain_id:
+    - domain_userid
+    # An app's installation.
+    - contexts.data[schema=iglu:com.snowplowanalytics.snowplow/client_session/*].data.userId
+    - session.userId
+    - session.user_id
+    - user_id
+    - network_userid
+    - domain_sessionid
   geo_latitude: geo_latitude
   geo_longitude: geo_longitude
   geo_country: geo_country
