@@ -52,7 +52,7 @@ def test_every_format_gives_the_same_lines_once(warehouse, put_records, name):
     assert lines(warehouse, "browser", "event_id", "event_timestamp") == [
         (record["event_id"], record["event_timestamp"]) for record in RECORDS
     ]
-    assert not warehouse.count(r"stg.record_raw where position(raw, '\\N')")
+    assert not warehouse.count(r"stg.record_raw where position(raw, '\\N') > 0")
     kept = warehouse.rows("select raw from stg.record_raw order by origin_position")
     assert [json.loads(raw)["os"] for (raw,) in kept] == [record["os"] for record in RECORDS]
     assert warehouse.scratch_tables() == []
