@@ -35,7 +35,8 @@ class Bucket:
             endpoint_url=self.environment["AWS_ENDPOINT_URL"],
             aws_access_key_id="shop",
             aws_secret_access_key=secret,
-            config=Config(retries={"total_max_attempts": 1}, proxies={}),
+            # A busy store answers a rare upload with 500. More tries would slow `is_ready`.
+            config=Config(retries={"total_max_attempts": 3}, proxies={}),
         )
 
     def put(self, key, content):
