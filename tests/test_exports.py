@@ -11,9 +11,11 @@ from clickgate.load.discovery import find_files, sources_in
 from clickgate.load.loader import load
 from clickgate.load.places import Place
 from clickgate.mapping.reading import read_mapping, table_mapping
-from tests.support.exports import EXPORTS, LOGS, events_of, ga4_rows, segment_call
+from tests.support.access_logs import LOGS
+from tests.support.exports import EXPORTS, ga4_rows, segment_call
 from tests.support.lines import Batch
 from tests.support.records import as_json_lines
+from tests.support.shop_day import events_of
 from tests.support.tripwire import Tripwire
 
 DAYS = {name: f"2025-03-{day:02}" for day, name in enumerate(EXPORTS | LOGS, 1)}

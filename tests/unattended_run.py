@@ -12,9 +12,10 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 from tests.support.airflow import running_airflow, wait_for
-from tests.support.exports import events_of, ga4_rows
+from tests.support.exports import ga4_rows
 from tests.support.records import as_json_lines
 from tests.support.s3 import running_s3
+from tests.support.shop_day import events_of
 from tests.support.warehouse import Warehouse
 
 WEEK = [date(2025, 3, day) for day in range(1, 8)]

@@ -1,78 +1,20 @@
-"""One made-up day of one shop, as each tool would export it."""
+"""The shop's day, as each tracker would export it."""
 
-import csv
 import gzip
 import json
 import zipfile
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 
 from tests.support.lines import uid
-from tests.support.records import as_json_lines, as_parquet
-
-AGENT = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/131.0.0.0 Safari/537.36"  # noqa: E501
-SHOP = "https://shop.example"
-PRODUCTS = [("cup", 2, 10.0), ("pot", 1, 22.5)]
-# Minute, visitor, what, path, referrer. Ann sees an ad on one device, and buys on another.
-STEPS = [
-    (0, "phone", "page", "/?utm_source=google&utm_medium=cpc&utm_campaign=spring", ""),
-    (1, "phone", "view", "/cup", f"{SHOP}/"),
-    (2, "phone", "signed in", "/account", f"{SHOP}/cup"),
-    (60, "laptop", "signed in", "/account", ""),
-    (61, "laptop", "order", "/thanks", f"{SHOP}/account"),
-    (5, "stranger", "page", "/", "https://duckduckgo.com/"),
-]
-
-
-@dataclass
-class Event:
-    id: str
-    at: datetime
-    device: str
-    what: str
-    url: str
-    referrer: str
-    customer: str | None
-    order: str
-
-    def name(self, page, view, order):
-        return {"view": view, "order": order}.get(self.what, page)
-
-    @property
-    def properties(self):
-        """By Segment's e-commerce spec, which others follow."""
-        if self.what != "order":
-            return {"product_id": "cup"} if self.what == "view" else {}
-        products = [{"product_id": p, "quantity": n, "price": price} for p, n, price in PRODUCTS]
-        own = {"order_id": self.order, "revenue": 42.5, "currency": "EUR", "products": products}
-        return own | {"coupon": "WELCOME", "type": "group"}
-
-
-def events_of(day):
-    start = datetime.fromisoformat(f"{day}T10:00:00").replace(tzinfo=UTC)
-    return [
-        Event(
-            uid(f"{day} {number}"),
-            start + timedelta(minutes=minute),
-            f"{device}-{day}",
-            what,
-            SHOP + path,
-            referrer,
-            f"ann-{day}" if what in ("signed in", "order") else None,
-            f"order-{day}",
-        )
-        for number, (minute, device, what, path, referrer) in enumerate(STEPS)
-    ]
+from tests.support.records import as_csv, as_json_lines, as_parquet
+from tests.support.shop_day import AGENT, PRODUCTS
 
 
 def write_csv(file, rows):
-    with file.open("w", newline="") as out:
-        writer = csv.DictWriter(out, list({name: None for row in rows for name in row}))
-        writer.writeheader()
-        for row in rows:
-            writer.writerow(
-                {k: json.dumps(v) if isinstance(v, list | dict) else v for k, v in row.items()}
-            )
+    cells = [
+        {k: json.dumps(v) if isinstance(v, list | dict) else v for k, v in row.items()}
+        for row in rows
+    ]
+    file.write_bytes(as_csv(cells))
 
 
 def write_parquet(file, records):
@@ -318,71 +260,4 @@ EXPORTS = {
     "posthog": posthog,
     "amplitude": amplitude,
     "mixpanel": mixpanel,
-}
-
-
-def requests_of(events):
-    """Address, time, method, path, status and referrer, with what a browser asks beside each page."""
-    for e in events:
-        address, path = f"192.0.2.{len(e.device)}", e.url.removeprefix(SHOP)
-        yield address, e.at, "GET", path, 200, e.referrer
-        yield address, e.at, "GET", "/site.CSS?v=2", 200, e.url
-        yield address, e.at, "GET", "/gone", 404, e.url
-        yield address, e.at, "GET", "/moved", 301, e.url
-        yield address, e.at, "POST", "/api", 200, e.url
-
-
-def combined_log(folder, events):
-    lines = [
-        f"shop.example:443 {address} - - [{at - timedelta(hours=7):%d/%b/%Y:%T} -0700] "
-        f'"{method} {path} HTTP/1.1" {status} 512 "{referrer or "-"}" "{AGENT}"\n'
-        for address, at, method, path, status, referrer in requests_of(events)
-    ]
-    lines.append('2001:db8::1 - a b [03/Mar/2025:10:00:00 +0000] "\\x16\\x03\\"" 400 - "-" "-"\n')
-    (folder / "access.log.1").write_text("".join(lines[:7]))
-    (folder / "access.log.2.gz").write_bytes(gzip.compress("".join(lines[7:]).encode()))
-
-
-def nginx_log(folder, events):
-    (folder / "access.log").write_bytes(
-        as_json_lines(
-            {
-                "time_iso8601": at.isoformat(),
-                "remote_addr": address,
-                "request": f"{method} {path} HTTP/2.0",
-            }
-            | {
-                "status": str(status),
-                "http_referer": referrer,
-                "http_user_agent": AGENT,
-                "host": "shop.example",
-            }
-            for address, at, method, path, status, referrer in requests_of(events)
-        )
-    )
-
-
-def caddy_log(folder, events):
-    (folder / "access.log").write_bytes(
-        as_json_lines(
-            {
-                "ts": at.timestamp() + 0.5241024,
-                "status": status,
-                "request": {
-                    "remote_ip": address,
-                    "method": method,
-                    "host": "shop.example",
-                    "uri": path,
-                }
-                | {"headers": {"User-Agent": [AGENT], "Referer": [referrer]}},
-            }
-            for address, at, method, path, status, referrer in requests_of(events)
-        )
-    )
-
-
-LOGS = {
-    "access_log-combined": combined_log,
-    "access_log-nginx": nginx_log,
-    "access_log-caddy": caddy_log,
 }
