@@ -154,7 +154,8 @@ class Shop:
                     credit[session.start.date(), model, touch.channel, touch.campaign] += share
         return credit
 
-    def revenue(self):
+    def credited(self, amounts_of):
+        """Shares out each day and amount that `amounts_of` gives for an order."""
         credit = Counter()
         for order in self.orders:
             at = order.call.at if order.call else order.at
@@ -163,8 +164,9 @@ class Shop:
             people = {order.person, seen.person} if is_guest else {order.person}
             path = [touch for person in people for touch in self._path(person, order.session, at)]
             for model, touch, share in _shares(path or [(at, UNATTRIBUTED)]):
-                key = (order.at.date(), model, touch.channel, touch.source, touch.campaign)
-                credit[key] += share * Fraction(order.revenue)
+                for day, amount in amounts_of(order):
+                    key = (day, model, touch.channel, touch.source, touch.campaign)
+                    credit[key] += share * Fraction(amount)
         return credit
 
     def _traits(self, order):
@@ -235,12 +237,16 @@ class Shop:
     def assert_is_in(self, warehouse):
         for query, rows in self.expected_marts().items():
             assert Counter(warehouse.rows(query)) == Counter(rows), query
-        credited = warehouse.rows(
-            "select date, model, channel, source, campaign, toFloat64(revenue) "
-            "from dm.campaign_performance where orders > 0"
-        )
-        to_the_cent = pytest.approx({k: float(v) for k, v in self.revenue().items()}, abs=0.005)
-        assert {row[:5]: row[5] for row in credited} == to_the_cent
+        for column, rows, amounts_of in (
+            ("revenue", "campaign_performance where orders > 0", lambda o: [(o.at.date(), o.revenue)]),
+            ("refunded", "refund_credits", lambda o: o.refunds),
+        ):
+            credited = warehouse.rows(
+                f"select date, model, channel, source, campaign, toFloat64(sum({column})) "
+                f"from dm.{rows} group by all"
+            )
+            expected = {key: float(part) for key, part in self.credited(amounts_of).items()}
+            assert {row[:5]: row[5] for row in credited} == pytest.approx(expected, abs=0.005)
 
     def assert_conversions_are_in(self, warehouse):
         credited = warehouse.rows(

@@ -76,6 +76,15 @@
 {%- endmacro %}
 
 
+{# The part `weight` of `total`. The running sum `so_far` is what is rounded, so the parts add up exactly. #}
+{% macro part_of(amount, weight, so_far, total) -%}
+    {%- set units = 'toInt128(toDecimal128(' ~ amount ~ ', 4) * 10000)' -%}
+    toDecimal64(toDecimal128(
+        intDiv({{ units }} * {{ so_far }}, {{ total }}) - intDiv({{ units }} * ({{ so_far }} - {{ weight }}), {{ total }}), 4
+    ) / 10000, 4)
+{%- endmacro %}
+
+
 {# Tags and ad platforms differ in letter case. #}
 {% macro campaign_key(source, campaign) -%}
     lowerUTF8(concat({{ source }}, '/', {{ campaign }}))::String

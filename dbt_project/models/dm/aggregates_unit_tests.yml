@@ -34,14 +34,14 @@ unit_tests:
         spring,1,0,1,9.5
         (not set),1,0,0,0
 
-  - name: top_pages_count_only_page_views_as_views
+  - name: top_pages_count_views_entries_and_exits_apart
     model: top_pages_daily
     given: &one_path
       - input: ref('sessions')
         format: csv
         rows: |
-          entry_page,exit_page,pages,event_types
-          /a,/c,"['/a', '/a', '', '/b', '/c']","['pageview', 'click', 'pageview', 'pageview', 'click']"
+          entry_page,exit_page,viewed_pages
+          /a,/c,"['/a', '', '/b']"
     expect:
       format: csv
       rows: |
@@ -51,7 +51,7 @@ unit_tests:
         /b,1,0,0
         /c,0,0,1
 
-  - name: transitions_pass_over_other_events_and_unknown_pages
+  - name: transitions_pass_over_unknown_pages
     model: page_transitions
     given: *one_path
     expect:

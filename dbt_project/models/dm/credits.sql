@@ -77,7 +77,7 @@ weighed as (
         weight,
         sum(weight) over (partition by order_id, conversion_session_id, model order by number) as so_far,
         sum(weight) over (partition by order_id, conversion_session_id, model) as total,
-        if(order_id = '', 0, toInt128(revenue * 10000)) as units
+        if(order_id = '', 0, revenue) as to_share
     from touches
     array join mapKeys(weights) as model, mapValues(weights) as weight
     where weight > 0
@@ -96,8 +96,5 @@ select
     toLowCardinality(campaign) as campaign,
     toLowCardinality(channel_rule) as channel_rule,
     weight / total as share,
-    -- The running sum is what is rounded, so an order's shares add up to it exactly.
-    toDecimal64(
-        toDecimal128(intDiv(units * so_far, total) - intDiv(units * (so_far - weight), total), 4) / 10000, 4
-    ) as revenue
+    {{ part_of('to_share', 'weight', 'so_far', 'total') }} as revenue
 from weighed

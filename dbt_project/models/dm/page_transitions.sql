@@ -9,9 +9,7 @@ sessions as (
 paths as (
     select
         date,
-        arrayFilter(
-            (page, event_type) -> {{ is_pageview('event_type') }} and page != '', pages, event_types
-        ) as viewed
+        arrayFilter(page -> page != '', viewed_pages) as viewed
     from sessions
 )
 

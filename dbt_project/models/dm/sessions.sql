@@ -44,7 +44,7 @@ totals as (
         coalesce(minOrNullIf(event_ts, revenue > 0), minOrNullIf(event_ts, is_conversion)) as converted_at,
         ifNull(sum(revenue), 0) as revenue,
         arraySort(groupArray(
-            (event_ts, event_id, ifNull(page_url_path, ''), ifNull(event_type, ''))
+            (event_ts, event_id, ifNull(page_url_path, ''), ifNull(event_type, ''), is_pageview)
         )) as trail,
         arraySort(groupArrayIf(
             (event_ts, event_id, source::String, medium::String, campaign::String, ifNull(ad_click_id, '')),
@@ -72,6 +72,7 @@ sessions as (
         dateDiff('microsecond', started_at, ended_at) / 1e6 as duration_s,
         trail.3 as pages,
         trail.4 as event_types,
+        arrayFilter((page, is_viewed) -> is_viewed, trail.3, trail.5) as viewed_pages,
         {{ further_touches('tagged_views', 'source', 'medium', 'campaign') }} as later_touches
     from landings
     inner join totals on landings.event_id = totals.landing_id
@@ -111,7 +112,8 @@ select
     converted_at,
     later_touches,
     person_id,
-    toLowCardinality(assumeNotNull(channels.channel_rule)) as channel_rule
+    toLowCardinality(assumeNotNull(channels.channel_rule)) as channel_rule,
+    viewed_pages::Array(LowCardinality(String)) as viewed_pages
 from sessions
 left any join channels
     on

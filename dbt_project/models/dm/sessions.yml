@@ -92,6 +92,8 @@ models:
         description: The page of each event in order, empty where unknown.
       - name: event_types
         description: The type of each event in order, empty where unknown.
+      - name: viewed_pages
+        description: The page of each page view in order, empty where unknown.
       - name: site
         description: "{{ doc('site') }}"
       - name: is_engaged

@@ -12,8 +12,7 @@ uses as (
         page,
         'view' as kind
     from sessions
-    array join pages as page, event_types as event_type
-    where {{ is_pageview('event_type') }}
+    array join viewed_pages as page
     union all
     select
         date,
