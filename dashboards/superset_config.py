@@ -1,6 +1,8 @@
 """Superset's settings. The warehouse's address and password come from the environment alone."""
 
+import codecs
 import os
+from functools import partial
 from typing import Any
 
 SECRET_KEY = os.environ["SUPERSET_SECRET_KEY"]
@@ -20,15 +22,75 @@ TALISMAN_CONFIG = {
     },
     "content_security_policy_nonce_in": ["script-src"],
 }
+# The datasets read the chosen goal, model and dates with Jinja.
+FEATURE_FLAGS = {"ENABLE_TEMPLATE_PROCESSING": True}
+
+_MARTS = os.environ.get("CLICKGATE_DB_PREFIX", "") + "dm"
+# The hosts that stand for the warehouse in clickgate/databases/. SQL Lab has the second.
+_WAREHOUSE, _MARTS_ONLY = "warehouse", "marts"
 
 
-def DB_CONNECTION_MUTATOR(url: Any, params: Any, *_: Any) -> tuple[Any, Any]:
-    if url.host == "warehouse":
-        url = url.set(
+def _met_goal(goals: list[str], otherwise: str = "true") -> str:
+    """Whether the row's `session_id` has met one of the chosen goals."""
+    from clickhouse_connect.driver.binding import format_str
+
+    named = ", ".join(format_str(str(goal)) for goal in goals)
+    met = (
+        f"session_id in (select session_id from {_MARTS}.goal_conversions where goal in ({named}))"
+    )
+    return met if goals else otherwise
+
+
+JINJA_CONTEXT_ADDONS = {"met_goal": _met_goal}
+
+
+def _connect(is_for_sql_lab: bool) -> Any:
+    from clickhouse_connect import dbapi
+    from clickhouse_connect.driver.exceptions import OperationalError
+
+    try:
+        connection = dbapi.connect(
             host=os.environ["CLICKHOUSE_HOST"],
             port=int(os.environ["CLICKHOUSE_PORT"]),
             username=os.environ["CLICKHOUSE_USER"],
             password=os.environ["CLICKHOUSE_PASSWORD"],
-            query={"secure": "true"} if os.environ.get("CLICKHOUSE_SECURE") == "true" else {},
+            secure=os.environ.get("CLICKHOUSE_SECURE") == "true",
+            database=_MARTS if is_for_sql_lab else None,
         )
+    except OperationalError as error:
+        raise OperationalError(
+            "The warehouse does not answer. Start it, with `clickgate up` if it is the embedded "
+            "engine, and reload this page."
+        ) from error
+    # A user who is read-only already may not set it.
+    if is_for_sql_lab and connection.client.server_settings["readonly"].value == "0":
+        connection.client.set_client_setting("readonly", 1)
+    return connection
+
+
+def DB_CONNECTION_MUTATOR(url: Any, params: Any, *_: Any) -> tuple[Any, Any]:
+    if url.host in (_WAREHOUSE, _MARTS_ONLY):
+        params = params | {"creator": partial(_connect, url.host == _MARTS_ONLY)}
     return url, params
+
+
+def SQL_QUERY_MUTATOR(sql: str, database: Any, **_: Any) -> str:
+    """The embedded engine has no users, and the layers before dm hold e-mail and IP addresses."""
+    from superset.exceptions import SupersetGenericDBErrorException
+    from superset.sql.parse import SQLScript
+
+    if database.url_object.host == _MARTS_ONLY:
+        for statement in SQLScript(sql, "clickhouse").statements:
+            if any(not t.table or t.schema not in (None, _MARTS) for t in statement.tables):
+                raise SupersetGenericDBErrorException(f"SQL Lab reads the tables of {_MARTS} only.")
+    return sql
+
+
+def FLASK_APP_MUTATOR(app: Any) -> None:
+    def mark_as_utf8(response: Any) -> Any:
+        """Without the mark, Excel garbles accents."""
+        if response.mimetype == "text/csv" and not response.is_streamed:
+            response.data = codecs.BOM_UTF8 + response.data.removeprefix(codecs.BOM_UTF8)
+        return response
+
+    app.after_request(mark_as_utf8)

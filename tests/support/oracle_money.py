@@ -238,7 +238,11 @@ class Shop:
         for query, rows in self.expected_marts().items():
             assert Counter(warehouse.rows(query)) == Counter(rows), query
         for column, rows, amounts_of in (
-            ("revenue", "campaign_performance where orders > 0", lambda o: [(o.at.date(), o.revenue)]),
+            (
+                "revenue",
+                "campaign_performance where orders > 0",
+                lambda o: [(o.at.date(), o.revenue)],
+            ),
             ("refunded", "refund_credits", lambda o: o.refunds),
         ):
             credited = warehouse.rows(

@@ -1,4 +1,4 @@
-slice_name: Age of the marts, in minutes
+slice_name: Age of the marts, in minutes (ignores the filters)
 viz_type: big_number_total
 params:
   viz_type: big_number_total

@@ -1,4 +1,4 @@
-slice_name: Check history
+slice_name: Check history, by when the checks ran (ignores all filters but the dates)
 viz_type: echarts_timeseries_bar
 params:
   viz_type: echarts_timeseries_bar
@@ -9,7 +9,7 @@ params:
   stack: Stack
   show_legend: true
   y_axis_format: ',d'
-  row_limit: 10000
+  row_limit: 50000
   x_axis_time_format: '%d %b %H:00'
   adhoc_filters:
   - {clause: WHERE, subject: checked_at, operator: TEMPORAL_RANGE, comparator: No filter, expressionType: SIMPLE}

@@ -9,4 +9,4 @@ params:
   - {clause: WHERE, subject: date, operator: TEMPORAL_RANGE, comparator: No filter, expressionType: SIMPLE}
 uuid: 21c2ee67-993b-57a5-ac1f-11a99b759ba3
 version: 1.0.0
-dataset_uuid: 0820dda5-e10e-520d-a7b6-e22966389a53
+dataset_uuid: 3ec5b50b-f196-5e82-80d4-9dc5698f17a3

@@ -11,9 +11,9 @@ params:
   show_legend: false
   show_value: true
   y_axis_format: .1%
-  row_limit: 15
+  row_limit: 1000
   adhoc_filters:
   - {clause: WHERE, subject: date, operator: TEMPORAL_RANGE, comparator: No filter, expressionType: SIMPLE}
 uuid: 724e3dff-1ec3-5aee-b213-e6955205d325
 version: 1.0.0
-dataset_uuid: e8738bd3-535f-53a1-96e9-052ac8cc4a83
+dataset_uuid: 3ec5b50b-f196-5e82-80d4-9dc5698f17a3

@@ -15,4 +15,4 @@ params:
   - {clause: WHERE, subject: date, operator: TEMPORAL_RANGE, comparator: No filter, expressionType: SIMPLE}
 uuid: d590cf72-a81e-53dc-add8-a751c2f11da2
 version: 1.0.0
-dataset_uuid: 30135e4a-60d0-52e0-b999-17516e8787c6
+dataset_uuid: 8dea33df-af78-5edb-a68d-a5bec630a8f1

@@ -1,4 +1,4 @@
-slice_name: Red gates
+slice_name: Red gates (ignores the filters)
 viz_type: big_number_total
 params:
   viz_type: big_number_total

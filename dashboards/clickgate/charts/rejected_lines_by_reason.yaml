@@ -1,4 +1,4 @@
-slice_name: Rejected lines by reason
+slice_name: Rejected lines, by when they landed (ignores all filters but the dates)
 viz_type: table
 params:
   viz_type: table
@@ -7,8 +7,9 @@ params:
   metrics: [Lines]
   timeseries_limit_metric: Lines
   order_desc: true
-  row_limit: 100
+  row_limit: 1000
   show_cell_bars: false
+  allow_render_html: false
   adhoc_filters:
   - {clause: WHERE, subject: landed_date, operator: TEMPORAL_RANGE, comparator: No filter, expressionType: SIMPLE}
 uuid: a2bd9e76-8060-583b-83fb-e10d6a7bf933

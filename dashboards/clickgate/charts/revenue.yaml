@@ -1,4 +1,4 @@
-slice_name: Revenue
+slice_name: Session revenue
 viz_type: big_number_total
 params:
   viz_type: big_number_total

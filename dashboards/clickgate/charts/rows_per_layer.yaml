@@ -1,4 +1,4 @@
-slice_name: Rows per layer
+slice_name: Rows per layer (ignores the filters)
 viz_type: table
 params:
   viz_type: table
@@ -9,6 +9,7 @@ params:
   order_desc: true
   row_limit: 100
   show_cell_bars: false
+  allow_render_html: false
   adhoc_filters: []
 uuid: 189ffe21-bd99-5f75-aa34-f15fb0bfb6db
 version: 1.0.0

@@ -1,19 +1,17 @@
 slice_name: Sessions by country
-viz_type: echarts_timeseries_bar
+viz_type: table
 params:
-  viz_type: echarts_timeseries_bar
-  x_axis: geo_country
+  viz_type: table
+  query_mode: aggregate
+  groupby: [geo_country]
   metrics: [Sessions]
-  groupby: []
-  orientation: horizontal
-  x_axis_sort: Sessions
-  x_axis_sort_asc: true
-  show_legend: false
-  show_value: true
-  y_axis_format: ',d'
-  row_limit: 15
+  timeseries_limit_metric: Sessions
+  order_desc: true
+  row_limit: 1000
+  show_cell_bars: true
+  allow_render_html: false
   adhoc_filters:
   - {clause: WHERE, subject: date, operator: TEMPORAL_RANGE, comparator: No filter, expressionType: SIMPLE}
 uuid: 817915f8-dec0-5ed1-a040-0b5659f36312
 version: 1.0.0
-dataset_uuid: e8738bd3-535f-53a1-96e9-052ac8cc4a83
+dataset_uuid: 0820dda5-e10e-520d-a7b6-e22966389a53

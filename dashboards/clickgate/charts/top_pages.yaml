@@ -1,4 +1,4 @@
-slice_name: Top pages
+slice_name: Top pages (up to 10,000 rows)
 viz_type: table
 params:
   viz_type: table
@@ -8,10 +8,12 @@ params:
   timeseries_limit_metric: Views
   order_desc: true
   row_limit: 10000
-  page_length: 100
   show_cell_bars: false
+  allow_render_html: false
+  page_length: 100
+  include_search: true
   adhoc_filters:
   - {clause: WHERE, subject: date, operator: TEMPORAL_RANGE, comparator: No filter, expressionType: SIMPLE}
 uuid: 21a56baa-739a-5c42-ae2a-b2c3ed62ceee
 version: 1.0.0
-dataset_uuid: 1020a69e-eb9e-5c95-95f9-9be2b488fafc
+dataset_uuid: d7aee03c-762e-58ac-b561-fa47d81968a5

@@ -6,6 +6,10 @@ params:
   time_grain_sqla: P1D
   metrics: [Users, Sessions]
   groupby: []
+  resample_rule: 1D
+  resample_method: zerofill
+  markerEnabled: true
+  markerSize: 4
   show_legend: true
   y_axis_format: ',d'
   rich_tooltip: true

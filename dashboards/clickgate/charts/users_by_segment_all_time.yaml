@@ -1,4 +1,4 @@
-slice_name: Users by segment, all time
+slice_name: Users by their present segment
 viz_type: echarts_timeseries_bar
 params:
   viz_type: echarts_timeseries_bar
@@ -11,8 +11,9 @@ params:
   show_legend: false
   show_value: true
   y_axis_format: ',d'
-  row_limit: 15
-  adhoc_filters: []
+  row_limit: 1000
+  adhoc_filters:
+  - {clause: WHERE, subject: date, operator: TEMPORAL_RANGE, comparator: No filter, expressionType: SIMPLE}
 uuid: 05c800ab-09fd-54e4-adbe-da585c1e0fb5
 version: 1.0.0
-dataset_uuid: 67377e44-8d1c-5d4d-87bc-f63c3878c5b3
+dataset_uuid: 3bd3ba10-f1ce-5da8-8afe-7ea9e4e7a930

@@ -1,4 +1,4 @@
-slice_name: Warnings
+slice_name: Warnings (ignores the filters)
 viz_type: big_number_total
 params:
   viz_type: big_number_total

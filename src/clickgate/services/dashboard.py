@@ -14,6 +14,7 @@ from clickgate.common import settings
 from clickgate.common.errors import ClickgateError
 from clickgate.common.settings import Server
 from clickgate.common.terminal import say
+from clickgate.project.upgrade import FIRST_ORIGINALS
 from clickgate.services import private_json, remembered_port, serve
 
 # Superset does not start with the dependency versions that came after this date.
@@ -36,7 +37,9 @@ def start(server: Server) -> None:
     with FileLock(home / "set-up.lock"):
         python = _install(Path(os.environ.get("CLICKGATE_SUPERSET_ENV") or home / "env"), files)
         say("Importing the dashboards.")
-        _run([python, str(files / "set_up.py")], env)
+        set_up = [python, "-m", "in_superset", str(files / "clickgate"), str(FIRST_ORIGINALS)]
+        if notes := _run(set_up, env | {"PYTHONPATH": str(Path(__file__).parent)}):
+            say(notes)
     gunicorn = [
         python,
         "-m",
@@ -52,7 +55,7 @@ def start(server: Server) -> None:
         port=port,
         health_path="/health",
         url=f"http://127.0.0.1:{port}/superset/dashboard/clickgate/",
-        advice=f"Log in as admin. The password is in {home / 'login.json'}. Ctrl-C stops Superset.",
+        advice=f"Log in as admin. The first password is in {home / 'login.json'}. Ctrl-C stops Superset.",
     )
 
 
@@ -74,7 +77,8 @@ def _install(folder: Path, files: Path) -> str:
     return python
 
 
-def _run(command: list[str], env: dict[str, str] | None = None) -> None:
+def _run(command: list[str], env: dict[str, str] | None = None) -> str:
     done = subprocess.run(command, env=env, capture_output=True, text=True)
     if done.returncode:
-        raise ClickgateError(f"Superset could not be set up:\n{done.stderr[-3000:]}")
+        raise ClickgateError(f"Superset could not be set up:\n{done.stdout or done.stderr[-3000:]}")
+    return done.stdout.strip()

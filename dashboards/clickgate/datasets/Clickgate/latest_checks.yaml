@@ -1,4 +1,5 @@
 table_name: latest_checks
+description: One row per check, as last run.
 main_dttm_col: null
 schema: dq
 sql: |
@@ -9,23 +10,32 @@ sql: |
       round(results.value, 4) as value,
       threshold,
       failing_rows,
-      indexOf(['warn', 'fail'], status) * 2 + is_gate as rank
-  from dq.check_results as results
-  where input_versions != '' and checked_at > now() - interval 30 day
-  order by checked_at desc, failing_rows desc
-  limit 1 by check_name
+      indexOf(['skipped', 'warn', 'error', 'fail'], status) * 2 + is_gate as rank
+  from (
+      select *
+      from dq.check_results
+      where
+          input_versions != ''
+          -- One that errored or was skipped has no versions, and neither has a check of one date.
+          or status in ('error', 'skipped') and run_id in (select run_id from dq.runs where command in ('build', 'retry'))
+      order by checked_at desc, failing_rows desc
+      limit 1 by check_name
+  ) as results
+  -- A check that was since removed from the project has no say.
+  where status not in ('fail', 'error', 'skipped') or checked_at >= (
+      select max(started_at) from dq.runs where run_id in (select run_id from dq.release)
+  )
 uuid: 00d8dd77-dcd2-5c78-9fd7-4edde17bb685
 metrics:
-- {metric_name: Red gates, expression: countIf(status = 'fail'), d3format: ',d'}
-- {metric_name: Warnings, expression: countIf(status = 'warn'), d3format: ',d'}
+- {metric_name: Red gates, expression: "countIf(kind = 'gate' and status in ('fail', 'error'))", d3format: ',d'}
+- {metric_name: Warnings, expression: "countIf(status = 'warn' or kind = 'measure' and status in ('fail', 'error'))", d3format: ',d'}
 columns:
-- {column_name: check_name, verbose_name: Check name, is_dttm: false, type: String, groupby: true, filterable: true}
-- {column_name: kind, verbose_name: Kind, is_dttm: false, type: String, groupby: true, filterable: true}
-- {column_name: status, verbose_name: Status, is_dttm: false, type: String, groupby: true, filterable: true}
-- {column_name: threshold, verbose_name: Broken if, is_dttm: false, type: String, groupby: true, filterable: true}
-- {column_name: value, verbose_name: Value, is_dttm: false, type: Float64, groupby: true, filterable: true}
-- {column_name: failing_rows, verbose_name: Failing rows, is_dttm: false, type: Int64, groupby: true,
-  filterable: true}
-- {column_name: rank, verbose_name: Rank, is_dttm: false, type: Int64, groupby: true, filterable: true}
+- {column_name: check_name, verbose_name: Check name, type: String}
+- {column_name: kind, verbose_name: Kind, type: String}
+- {column_name: status, verbose_name: Status, type: String}
+- {column_name: threshold, verbose_name: Broken if, type: String}
+- {column_name: value, verbose_name: Value, type: Float64}
+- {column_name: failing_rows, verbose_name: Failing rows, type: Int64}
+- {column_name: rank, verbose_name: Rank, type: Int64}
 version: 1.0.0
 database_uuid: 9f2ea926-0930-5f1a-86cc-604bb30e8e7c

@@ -1,4 +1,5 @@
 table_name: rejected_lines
+description: One row per rejected line.
 main_dttm_col: landed_date
 schema: ods
 sql: |
@@ -9,13 +10,14 @@ sql: |
   select 'device' as stream, error_reason, toDate(landed_at) as landed_date from ods.device_by_click_errors
   union all
   select 'geo' as stream, error_reason, toDate(landed_at) as landed_date from ods.geo_by_click_errors
+  union all
+  select 'table' as stream, error_reason, toDate(landed_at) as landed_date from ods.table_row_errors
 uuid: ca337781-0fe0-5ffb-913e-be686a816f9b
 metrics:
 - {metric_name: Lines, expression: count(), d3format: ',d'}
 columns:
-- {column_name: landed_date, is_dttm: true, type: Date}
-- {column_name: stream, verbose_name: Stream, is_dttm: false, type: String, groupby: true, filterable: true}
-- {column_name: error_reason, verbose_name: Error reason, is_dttm: false, type: String, groupby: true,
-  filterable: true}
+- {column_name: landed_date, type: Date, is_dttm: true}
+- {column_name: stream, verbose_name: Stream, type: String}
+- {column_name: error_reason, verbose_name: Error reason, type: String}
 version: 1.0.0
 database_uuid: 9f2ea926-0930-5f1a-86cc-604bb30e8e7c
