@@ -141,4 +141,54 @@ services:
       <<: *health
       test: [CMD, curl, --fail, "http://127.0.0.1:8088/health"]
 
-volumes: { clickhouse: {}, kafka: {}, postgres: {}, airflow: {}, superset: {} }
+  metrics:
+    build: { context: ., dockerfile: docker/airflow.Dockerfile }
+    entrypoint: [clickgate, metrics, --host, 0.0.0.0]
+    # As process 1, Python would ignore the signal to stop.
+    init: true
+    environment:
+      CLICKHOUSE_HOST: clickhouse
+      CLICKHOUSE_USER: clickgate
+      CLICKHOUSE_PASSWORD: ${CLICKHOUSE_PASSWORD:?set it in .env}
+      CLICKGATE_PROJECT: /project
+      KAFKA_BOOTSTRAP_SERVERS: kafka:19092
+    ports: ["127.0.0.1:9786:9786"]
+    volumes:
+      - ./dbt_project:/project/dbt_project:ro
+      - ./sources.yml:/project/sources.yml:ro
+    restart: unless-stopped
+
+  prometheus:
+    image: prom/prometheus:v3.5.0
+    ports: ["127.0.0.1:9090:9090"]
+    volumes:
+      - prometheus:/prometheus
+      - ./monitoring/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ./monitoring/alerts.yml:/etc/prometheus/alerts.yml:ro
+    restart: unless-stopped
+    depends_on: [metrics]
+
+  grafana:
+    image: grafana/grafana:12.2.1
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_ADMIN_PASSWORD:-${AIRFLOW_ADMIN_PASSWORD:?set it in .env}}
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/pipeline.json
+      # Each of these would call out to the internet.
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+      GF_ANALYTICS_CHECK_FOR_UPDATES: "false"
+      GF_ANALYTICS_CHECK_FOR_PLUGIN_UPDATES: "false"
+      GF_NEWS_NEWS_FEED_ENABLED: "false"
+      GF_PLUGINS_PREINSTALL_DISABLED: "true"
+      GF_PLUGINS_PUBLIC_KEY_RETRIEVAL_DISABLED: "true"
+      GF_SECURITY_DISABLE_GRAVATAR: "true"
+    ports: ["127.0.0.1:3000:3000"]
+    volumes:
+      - grafana:/var/lib/grafana
+      - ./monitoring/grafana/provisioning/datasources:/etc/grafana/provisioning/datasources:ro
+      - ./monitoring/grafana/provisioning/dashboards:/etc/grafana/provisioning/dashboards:ro
+      - ./monitoring/grafana/dashboards:/etc/grafana/dashboards:ro
+    restart: unless-stopped
+    depends_on: [prometheus]
+
+volumes:
+  { clickhouse: {}, kafka: {}, postgres: {}, airflow: {}, superset: {}, prometheus: {}, grafana: {} }

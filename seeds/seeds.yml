@@ -1,10 +1,12 @@
 # In a pattern, * is any text and | separates alternatives. It must fit the whole value, in any case.
 # Each column's meta is what macros/seed_checks.sql holds it to.
+# With shows_rows, `clickgate docs` puts the rows on the seed's page, and lists a column's values
+# under each description that names it as `seed.column`.
 seeds:
   - name: goals
     description: One row per goal. A session that meets one is a conversion, unless its row says otherwise.
     config:
-      meta: { is_checked: true }
+      meta: { is_checked: true, shows_rows: true }
       column_types: { goal: String, match_on: String, pattern: String }
       # So that a table of an earlier version gains is_conversion.
       full_refresh: true
@@ -29,7 +31,7 @@ seeds:
   - name: bot_patterns
     description: One row per user-agent pattern that marks an event as a bot's, beside the maintained list.
     config: &one_pattern
-      meta: { is_checked: true }
+      meta: { is_checked: true, shows_rows: true }
       column_types: { pattern: String }
     columns:
       - *pattern
@@ -43,7 +45,9 @@ seeds:
       - *pattern
 
   - name: exclusions
-    description: One row per host, IP range or user whose events are left out of the marts.
+    description: >-
+      One row per host, IP range or user whose events are left out of the marts. The docs do not show
+      its rows, which may be personal data.
     config:
       meta: { is_checked: true }
       column_types: { match_on: String, pattern: String }
@@ -59,7 +63,7 @@ seeds:
   - name: sites
     description: One row per host of your own. A visit from one of them is no referral.
     config:
-      meta: { is_checked: true }
+      meta: { is_checked: true, shows_rows: true }
       column_types: { host: String, site: String }
     columns:
       - name: host
@@ -71,7 +75,7 @@ seeds:
   - name: ignored_referrers
     description: One row per pattern of hosts that visitors only come back from, after paying or signing in.
     config:
-      meta: { is_checked: true, match_on: host }
+      meta: { is_checked: true, shows_rows: true, match_on: host }
       column_types: { pattern: String }
     columns:
       - name: pattern
@@ -80,7 +84,7 @@ seeds:
   - name: ignored_ids
     description: One row per text that trackers send when they have no id. It stands for nobody.
     config:
-      meta: { is_checked: true }
+      meta: { is_checked: true, shows_rows: true }
       column_types: { id: String }
     columns:
       - name: id
@@ -89,7 +93,7 @@ seeds:
   - name: click_ids
     description: One row per URL parameter that an ad platform adds to its links.
     config:
-      meta: { is_checked: true }
+      meta: { is_checked: true, shows_rows: true }
       column_types: { parameter: String, source: String, medium: String }
     columns:
       - name: parameter
@@ -106,7 +110,7 @@ seeds:
   - name: funnels
     description: One row per step of a funnel.
     config:
-      meta: { is_checked: true }
+      meta: { is_checked: true, shows_rows: true }
       column_types:
         { funnel: String, step: String, step_name: String, match_on: String, pattern: String }
     columns:
@@ -125,7 +129,7 @@ seeds:
       One row per rule, after Google Analytics 4's default channel groups. The first rule whose
       patterns all fit gives the channel, and an empty pattern fits anything.
     config:
-      meta: { is_checked: true }
+      meta: { is_checked: true, shows_rows: true }
       column_types:
         priority: String
         channel: String
@@ -155,7 +159,7 @@ seeds:
   - name: source_categories
     description: One row per known source of traffic. These win over `ga4_sources`.
     config:
-      meta: { is_checked: true }
+      meta: { is_checked: true, shows_rows: true }
       column_types: { source: String, source_category: String }
     columns:
       - name: source
@@ -170,6 +174,7 @@ seeds:
       One row per source in Google's list for the default channel groups of Google Analytics 4, as
       Velir's dbt-ga4 copies it. Your own go in `source_categories`.
     config:
+      meta: { shows_rows: true }
       column_types: { source: String, source_category: String }
     columns:
       - name: source

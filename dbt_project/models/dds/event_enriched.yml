@@ -58,7 +58,7 @@ models:
       - name: device_is_mobile
         description: "{{ doc('device_is_mobile') }}"
       - name: geo_country
-        description: "{{ doc('geo_country') }}"
+        description: "{{ doc('known_country') }}"
       - name: geo_region_name
         description: "{{ doc('geo_region_name') }}"
       - name: signed_in_as

@@ -7,11 +7,9 @@ models:
       - name: date
         description: The day of the converting sessions, and of the orders.
       - name: model
-        description: >-
-          `first_touch`, `last_touch`, `last_non_direct`, `linear`, or `position_based` (40% each
-          to the first and last touch and 20% to those between; halves for two).
+        description: "{{ doc('attribution_model') }}"
       - name: channel
-        description: "{{ doc('channel') }}"
+        description: "{{ doc('credited_channel') }} {{ doc('channel_values') }}"
       - name: campaign
         description: "{{ doc('campaign') }}"
       - name: conversions

@@ -9,9 +9,9 @@ models:
       - name: model
         description: "{{ doc('attribution_model') }}"
       - name: channel
-        description: "{{ doc('channel') }}"
+        description: "{{ doc('credited_channel') }} {{ doc('channel_values') }}"
       - name: source
-        description: "{{ doc('source') }}"
+        description: "{{ doc('source') }} It is `(none)` for an order with no session before it."
       - name: campaign
         description: "{{ doc('campaign') }}"
       - name: orders

@@ -19,7 +19,7 @@ models:
       - name: started_at
         description: "{{ doc('started_at') }}"
       - name: channel
-        description: "{{ doc('channel') }}"
+        description: "{{ doc('channel') }} {{ doc('channel_values') }}"
       - name: campaign
         description: "{{ doc('campaign') }}"
       - name: touch_number
@@ -30,7 +30,8 @@ models:
         description: Whether this is the last session that is not Direct, or the last one if all are.
       - name: later_touches
         description: >-
-          The session's `later_touches` up to the conversion. `attribution` credits these too.
+          {{ doc('later_touches') }} Only those up to the conversion are here. `attribution` credits
+          these too.
       - name: touches_cut
         description: >-
           How many more sessions it has than `max_touches_per_conversion`. Repeated on each touch.

@@ -17,13 +17,13 @@ models:
       - name: touched_at
         description: When the session started, or the further campaign came.
       - name: channel
-        description: "{{ doc('channel') }}"
+        description: "{{ doc('credited_channel') }} {{ doc('channel_values') }}"
       - name: source
-        description: "{{ doc('source') }}"
+        description: "{{ doc('source') }} It is `(none)` for an order with no session before it."
       - name: campaign
         description: "{{ doc('campaign') }}"
       - name: channel_rule
-        description: "{{ doc('channel_rule') }}"
+        description: "{{ doc('channel_rule') }} It is empty if the channel is `Unattributed`."
       - name: share
         description: The touch's part of the whole, up to 1.
       - name: revenue

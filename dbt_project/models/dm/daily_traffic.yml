@@ -5,13 +5,13 @@ models:
       - name: date
         description: "{{ doc('date') }}"
       - name: geo_country
-        description: "{{ doc('geo_country') }}"
+        description: "{{ doc('known_country') }}"
       - name: device_type
-        description: "{{ doc('device_type') }}"
+        description: "{{ doc('known_device') }}"
       - name: browser_name
-        description: "{{ doc('browser_name') }}"
+        description: "{{ doc('known_browser') }}"
       - name: channel
-        description: "{{ doc('channel') }}"
+        description: "{{ doc('channel') }} {{ doc('channel_values') }}"
       - name: users
         description: "{{ doc('users') }}"
       - name: sessions

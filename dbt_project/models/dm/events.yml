@@ -65,7 +65,7 @@ models:
       - name: device_is_mobile
         description: "{{ doc('device_is_mobile') }}"
       - name: geo_country
-        description: "{{ doc('geo_country') }}"
+        description: "{{ doc('known_country') }}"
       - name: geo_region_name
         description: "{{ doc('geo_region_name') }}"
       - name: session_id
@@ -85,7 +85,9 @@ models:
       - name: ad_click_id
         description: "{{ doc('ad_click_id') }}"
       - name: matched_patterns
-        description: The patterns of `goals` and `funnels` that it fits, such as `page:/cart`.
+        description: >-
+          Each `goals.pattern` and `funnels.pattern` that it fits, after `page:` or `event_type:`,
+          such as `page:/cart`.
       - name: properties
         description: >-
           The properties that the var `mart_properties` names, as text: `properties['product_id']`.
@@ -100,6 +102,7 @@ models:
       - name: is_repeat
         description: Whether it sends an order again, which an earlier event has placed.
       - name: is_conversion
-        description: Whether it meets a goal that is a conversion, and is no repeat or refund.
+        description: >-
+          Whether it meets a row of `goals` that is a conversion, and is no repeat or refund.
       - name: viewed_product_id
         description: The product that it shows, for a page view or a product view event.

@@ -7,16 +7,16 @@ models:
       - name: date
         description: "{{ doc('date') }}"
       - name: funnel
-        description: The funnel's name in the `funnels` seed.
+        description: "{{ doc('funnel_name') }}"
       - name: step
-        description: The step's place, from 1.
+        description: The step's place in its funnel, from 1, as `funnels` gives it.
       - name: step_name
-        description: The step's label in the seed.
+        description: The step's label, from `funnels.step_name`.
       - name: geo_country
-        description: "{{ doc('geo_country') }}"
+        description: "{{ doc('known_country') }}"
       - name: device_type
-        description: "{{ doc('device_type') }}"
+        description: "{{ doc('known_device') }}"
       - name: channel
-        description: "{{ doc('channel') }}"
+        description: "{{ doc('channel') }} {{ doc('channel_values') }}"
       - name: sessions
         description: Sessions that took this step and all before it.

@@ -11,6 +11,6 @@ models:
       - name: date
         description: The date on which the session started.
       - name: funnel
-        description: The funnel's name in the `funnels` seed.
+        description: "{{ doc('funnel_name') }}"
       - name: steps_taken
-        description: How many of its steps the session took, in order.
+        description: How many of its steps in `funnels` the session took, in order.

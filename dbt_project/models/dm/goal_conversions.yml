@@ -5,7 +5,7 @@ models:
       - name: date
         description: The day on which the session started.
       - name: goal
-        description: The goal's label in `goals`.
+        description: The goal's label, from `goals.goal`.
       - name: session_id
         description: "{{ doc('session_id') }}"
       - name: user_id
@@ -13,6 +13,6 @@ models:
       - name: person_id
         description: "{{ doc('person_id') }}"
       - name: is_conversion
-        description: False for a goal that is only reported.
+        description: False for a goal that `goals` marks as only reported.
       - name: met_at
         description: When the session first met it.

@@ -7,9 +7,12 @@ models:
       - name: date
         description: The day on which the sessions started, in the reporting time zone.
       - name: channel
-        description: The sessions' channel, or empty for all channels together. Do not add the two up.
+        description: >-
+          The kind of traffic that brought the sessions in `dm.sessions`, or empty for all channels
+          together. Do not add the two up. {{ doc('channel_values') }}
       - name: figure
         description: >-
-          `users`, `sessions`, `pageviews`, `conversions` or `revenue`, as in `daily_kpi`.
+          What is counted over `dm.sessions`: `users`, `sessions`, `pageviews`, `conversions` or
+          `revenue`, as in `daily_kpi`.
       - name: value
         description: The figure's value.

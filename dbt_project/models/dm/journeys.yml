@@ -22,7 +22,7 @@ models:
       - name: started_at
         description: "{{ doc('started_at') }}"
       - name: channel
-        description: "{{ doc('channel') }}"
+        description: "{{ doc('channel') }} {{ doc('channel_values') }}"
       - name: source
         description: "{{ doc('source') }}"
       - name: campaign
@@ -30,6 +30,6 @@ models:
       - name: channel_rule
         description: "{{ doc('channel_rule') }}"
       - name: later_touches
-        description: The session's `later_touches` up to the order or conversion.
+        description: "{{ doc('later_touches') }} Only those up to the order or conversion are here."
       - name: touches_cut
         description: How many more sessions there are than count. Repeated on each row.

@@ -13,7 +13,7 @@ models:
       - name: sessions
         description: "{{ doc('sessions') }}"
       - name: first_channel
-        description: The channel of the first session.
+        description: "{{ doc('first_channel') }} {{ doc('channel_values') }}"
       - name: is_customer
         description: Whether the person is a customer id, and not just a device.
       - name: orders

@@ -57,13 +57,15 @@ models:
       - name: is_bounce
         description: Whether it has only one event.
       - name: is_converted
-        description: Whether any event meets a goal that is a conversion, other than by repeating an order.
+        description: >-
+          Whether any event meets a row of `goals` that is a conversion, other than by repeating an
+          order.
       - name: is_new_user
         description: Whether it started on the date of the user's first session.
       - name: revenue
         description: "{{ doc('revenue') }}"
       - name: channel
-        description: "{{ doc('channel') }}"
+        description: "{{ doc('channel') }} {{ doc('channel_values') }}"
       - name: source
         description: "{{ doc('source') }}"
       - name: medium
@@ -87,7 +89,7 @@ models:
       - name: device_type
         description: "{{ doc('known_device') }}"
       - name: geo_country
-        description: "{{ doc('geo_country') }}"
+        description: "{{ doc('known_country') }}"
       - name: pages
         description: The page of each event in order, empty where unknown.
       - name: event_types
@@ -98,7 +100,8 @@ models:
         description: Whether it lasted 10 seconds, converted, or had two page views.
       - name: converted_at
         description: >-
-          When it first met a goal with revenue, else when it first met one. NULL if it met none.
+          When it first met a row of `goals` with revenue, else when it first met one. NULL if it
+          met none.
       - name: later_touches
         description: "{{ doc('later_touches') }}"
       - name: person_id

@@ -5,10 +5,10 @@ models:
       - name: date
         description: "{{ doc('date') }}"
       - name: page_url_path
-        description: "{{ doc('page_url_path') }}"
+        description: "{{ doc('normal_path') }}"
       - name: views
-        description: Events of type `pageview` on the page.
+        description: Page and screen views of the page.
       - name: entries
-        description: Sessions whose first event was on the page.
+        description: Sessions whose `entry_page` it is.
       - name: exits
         description: Sessions whose last event was on the page.

@@ -16,7 +16,7 @@ models:
       - name: revenue
         description: "{{ doc('revenue') }}"
       - name: first_channel
-        description: "{{ doc('first_channel') }}"
+        description: "{{ doc('first_channel') }} {{ doc('channel_values') }}"
       - name: cohort_week
         description: "{{ doc('cohort_week') }}"
       - name: active_weeks

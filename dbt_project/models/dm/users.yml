@@ -15,8 +15,9 @@ models:
       - name: revenue
         description: "{{ doc('revenue') }}"
       - name: first_channel
-        description: "{{ doc('first_channel') }}"
+        description: "{{ doc('first_channel') }} {{ doc('channel_values') }}"
       - name: segment
         description: >-
-          The first that applies: `lapsed` (not seen in the `lapsed_after_days` before the newest
-          event), `buyer` (has converted), `returning` (has several sessions), `new`.
+          The user's kind, by their row in `dm.user_totals`. It is the first that applies: `lapsed`
+          (not seen in the `lapsed_after_days` before the newest event), `buyer` (has converted),
+          `returning` (has several sessions), `new`.

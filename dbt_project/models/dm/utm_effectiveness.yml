@@ -7,7 +7,7 @@ models:
       - name: date
         description: "{{ doc('date') }}"
       - name: channel
-        description: "{{ doc('channel') }}"
+        description: "{{ doc('channel') }} {{ doc('channel_values') }}"
       - name: source
         description: "{{ doc('source') }}"
       - name: medium
@@ -15,9 +15,9 @@ models:
       - name: campaign
         description: "{{ doc('campaign') }}"
       - name: geo_country
-        description: "{{ doc('geo_country') }}"
+        description: "{{ doc('known_country') }}"
       - name: device_type
-        description: "{{ doc('device_type') }}"
+        description: "{{ doc('known_device') }}"
       - name: sessions
         description: "{{ doc('sessions') }}"
       - name: bounces

@@ -50,7 +50,7 @@ models:
       - name: date
         description: The day of the spend or the rate.
       - name: source
-        description: "{{ doc('source') }}"
+        description: The ad platform that charged the spend.
       - name: campaign
         description: "{{ doc('campaign') }}"
       - name: rate

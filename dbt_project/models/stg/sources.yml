@@ -71,3 +71,56 @@ sources:
           under our column names. `record_raw` has it as it came.
         config: { freshness: null }
         columns: *raw_columns
+      - name: record_raw
+        description: >-
+          One row per record that came with a mapping: a flat event, a row of an export, a line of an
+          access log, or a row of a table. Its mapping in `stg.mappings` makes the lines of the
+          other raw tables from it, as it lands. So no model reads it, and the lineage does not show it.
+        config: { freshness: null }
+        columns:
+          - name: raw
+            description: The record as it came. A row of a CSV or Parquet file is kept as JSON.
+          - name: origin
+            description: "{{ doc('origin') }}"
+          - name: origin_partition
+            description: "{{ doc('origin_partition') }}"
+          - name: origin_position
+            description: "{{ doc('origin_position') }}"
+          - name: broker_at
+            description: The message's timestamp at the broker, or the date of a table's file.
+          - name: mapping
+            description: The name of the mapping that reads it.
+          - name: landed_at
+            description: When the record reached STG. Its lines have the same value.
+      - name: mappings
+        description: One row per mapping, and each time that it was applied in a new form. The newest counts.
+        config: { freshness: null }
+        columns:
+          - name: name
+            description: What the `mapping` column of the raw tables calls it.
+          - name: definition
+            description: Which field of a record goes to which column.
+          - name: applied_at
+            description: When a load or `clickgate remap` stored it.
+      - name: loaded_files
+        description: >-
+          One row per file that was loaded, and one more each time that it has grown. A file is known
+          by its content, so a copy under another name is not loaded again.
+        config: { freshness: null }
+        columns:
+          - name: stream
+            description: >-
+              What it holds: the lines of `browser`, `location`, `device` or `geo`; `record` for
+              events that came with a mapping; or a kind of table, such as `orders`.
+          - name: origin
+            description: The file's path or URL, as in the `origin` of its lines.
+          - name: first_line_hash
+            description: The hash by which a later load finds the files that it may repeat or extend.
+          - name: content_hash
+            description: The hash of all that was read of it.
+          - name: content_bytes
+            description: The length of that content.
+          - name: lines
+            description: How many lines or records this load of it landed.
+          - name: landed_at
+            description: When its batch reached STG, as in the `landed_at` of its lines.

@@ -7,8 +7,7 @@ import sys
 from contextlib import suppress
 from enum import StrEnum
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
+from http.server import SimpleHTTPRequestHandler
 from typing import Annotated
 
 import typer
@@ -19,15 +18,16 @@ from clickgate.common import settings
 from clickgate.common.errors import GateRed, Refused
 from clickgate.common.terminal import results, say
 from clickgate.pipeline import status as report
-from clickgate.project.dbt_runner import own_target, run_dbt
+from clickgate.project import docs_site
 from clickgate.project.seeds import check_seed_files
 from clickgate.services import dashboard as superset
-from clickgate.services import local_airflow
+from clickgate.services import listener, local_airflow
 from clickgate.tables import lists
 
 app = typer.Typer()
 
 PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
 
 
 class StatusFormat(StrEnum):
@@ -75,9 +75,15 @@ def status(
     is_up, description = engine.describe()
     snapshot = None
     if output_format is StatusFormat.PROMETHEUS:
+        from clickgate.pipeline import exporter, metrics
+
+        found = metrics.heartbeat(is_up=False)
         with suppress(OperationalError):
-            snapshot = report.take_snapshot(warehouse.connect()) if is_up else None
-        sys.stdout.write(report.as_prometheus(snapshot))
+            if is_up:
+                client = warehouse.connect()
+                snapshot = report.take_snapshot(client)
+                found = metrics.of_warehouse(client, snapshot)
+        sys.stdout.write(exporter.as_text(found))
     else:
         results.print(f"Engine: {description}", soft_wrap=True)
         if is_up:
@@ -88,6 +94,22 @@ def status(
             say("`clickgate up` starts it.")
     if check and (problems := report.problems(snapshot, max_age)):
         raise GateRed(f"Not healthy: {'; '.join(problems)}.")
+
+
+@app.command("metrics")
+def serve_metrics(
+    port: Port = 9786,
+    host: Annotated[
+        str, typer.Option(help="The IPv4 address to listen on. The metrics have no login.")
+    ] = listener.LOOPBACK,
+) -> None:
+    """Serve the metrics for Prometheus to scrape. Starts no engine."""
+    from clickgate.pipeline import exporter
+
+    # A wrong setting is refused now, not at each scrape.
+    settings.server_from_environment()
+    with listener.listen(port, exporter.handler(), host) as server:
+        listener.serve(server, "/metrics", "metrics")
 
 
 @app.command()
@@ -117,23 +139,12 @@ def airflow(context: typer.Context) -> None:
 
 
 @app.command()
-def docs(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
-) -> None:
+def docs(port: Port = 0) -> None:
     """Serve the dbt docs, with the lineage from STG to the marts, on loopback."""
-    server = _ready_server()
-    target = own_target("docs")
-    # Analysts read dm, not the draft in which dbt builds it.
-    run_dbt(server, ["docs", "generate", "--static", "--quiet", *target], {"as_published": True})
-    # Only the page: dbt's own server would also offer every other file of its target folder.
     site = settings.home() / "docs"
-    site.mkdir(exist_ok=True)
-    Path(target[-1], "static_index.html").replace(site / "index.html")
-    handler = partial(SimpleHTTPRequestHandler, directory=str(site))
-    with ThreadingHTTPServer(("127.0.0.1", port), handler) as pages:
-        print(f"http://127.0.0.1:{pages.server_port}/", flush=True)
-        say("The docs are served at that address. Ctrl-C stops it.")
-        pages.serve_forever()
+    with listener.listen(port, partial(SimpleHTTPRequestHandler, directory=str(site))) as pages:
+        docs_site.generate(_ready_server(), site)
+        listener.serve(pages, "/", "docs")
 
 
 @app.command()

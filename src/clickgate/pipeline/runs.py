@@ -37,6 +37,22 @@ def complete_runs() -> str:
     )"""
 
 
+def build_duration_s(client: Client) -> float | None:
+    """Of the newest complete run that built something, from its first dbt command to its last."""
+    rows = client.query(
+        f"""
+        select dateDiff('millisecond', min(started_at), max(updated_at)) / 1000
+        from {database("dq")}.runs
+        where run_id = (
+            select argMax(run_id, started_at) from {database("dq")}.runs
+            where command in ('build', 'run', 'retry') and run_id in {complete_runs()}
+        )
+        group by run_id
+        """
+    ).result_rows
+    return rows[0][0] if rows else None
+
+
 def latest_runs(client: Client) -> list[Run]:
     """Newest first, back to the last complete one."""
     runs = f"{database('dq')}.runs"

@@ -1,4 +1,4 @@
-"""The warehouse at a glance, for people and for Prometheus."""
+"""The warehouse at a glance."""
 
 from dataclasses import dataclass
 
@@ -29,6 +29,8 @@ class Snapshot:
     is_held: bool
     # What is wrong with each, if anything.
     feeds: dict[str, str]
+    # The checks that could not be computed, each with whether it is a gate.
+    errored_checks: dict[str, bool]
 
 
 def take_snapshot(client: Client) -> Snapshot:
@@ -36,20 +38,50 @@ def take_snapshot(client: Client) -> Snapshot:
         return count_rows(client, f"{database(layer)}.{name}") or 0
 
     landed = {stream: rows("stg", f"{stream}_raw") for stream in ALL_STREAMS}
-    runs = latest_runs(client)
+    runs, marts_age_s = latest_runs(client), _marts_age_s(client)
+    # Before the first release, `dq run` fails for want of tables, which is no fault.
+    failed = (r for r in runs if r.has_failed and (marts_age_s is not None or r.command != "test"))
     return Snapshot(
         landed=landed,
         unprocessed={s: max(landed[s] - rows("ods", f"{s}_line"), 0) for s in ALL_STREAMS},
         waiting_events=rows("dds", "event_waiting"),
         quarantined_events=rows("dds", "event_quarantine"),
         last_run=runs[0] if runs else None,
-        failed_run=next((run for run in runs if run.has_failed), None),
-        marts_age_s=_marts_age_s(client),
+        failed_run=next(failed, None),
+        marts_age_s=marts_age_s,
         checks=latest_results(client),
         release=releases.describe_current(client),
         is_held=releases.is_held(client),
         feeds=feed_problems(client),
+        errored_checks=_errored_checks(client),
     )
+
+
+def _errored_checks(client: Client) -> dict[str, bool]:
+    """An error does not say if it was on whole tables. Its run's verdicts do, or its node's result."""
+    dq = database("dq")
+    rows = client.query(
+        f"""
+        with recent as (
+            select checked_at, check_name, is_gate, status, input_versions != '' as is_verdict
+            from {dq}.check_results
+            -- A check that was since removed from the project has no say.
+            where checked_at >= (
+                select min(started_at) from {dq}.runs
+                where run_id = (select argMax(run_id, released_at) from {dq}.release)
+            )
+        )
+        select check_name, argMax(is_gate, checked_at) from recent
+        where status != 'skipped' and (
+            checked_at in (select checked_at from recent where is_verdict)
+            or toString(checked_at) in (select started_at from {database("meta")}.node_results final)
+        )
+        group by check_name
+        having argMax(status, checked_at) = 'error'
+        order by check_name
+        """
+    ).result_rows
+    return dict(rows)  # type: ignore[arg-type]
 
 
 def _marts_age_s(client: Client) -> int | None:
@@ -65,6 +97,11 @@ def problems(snapshot: Snapshot | None, max_age_minutes: int) -> list[str]:
     if snapshot is None:
         return ["ClickHouse is not running"]
     found = [f"{check.name} is red" for check in snapshot.checks if check.status == "fail"]
+    found += [
+        f"{name} could not be computed"
+        for name, is_gate in snapshot.errored_checks.items()
+        if is_gate
+    ]
     found += [
         f"the feed {name} is overdue or misstated" for name, why in snapshot.feeds.items() if why
     ]
@@ -105,43 +142,10 @@ def as_text(client: Client, snapshot: Snapshot) -> str:
         if age_s is None
         else f"Marts' age: {age_s // 60:,} min {age_s % 60} s",
         *(warning(client, check) for check in snapshot.checks if check.status == "warn"),
+        *(
+            printable(f"The check {name} could not be computed.")
+            for name in snapshot.errored_checks
+        ),
         *(explain(client, check) for check in snapshot.checks if check.status == "fail"),
     ]
     return "\n".join(lines)
-
-
-def as_prometheus(snapshot: Snapshot | None) -> str:
-    from prometheus_client import CollectorRegistry, Gauge, generate_latest
-
-    registry = CollectorRegistry()
-
-    def gauge(name: str, meaning: str, *labels: str) -> Gauge:
-        return Gauge(f"clickgate_{name}", meaning, labels, registry=registry)
-
-    gauge("up", "Whether ClickHouse answered.").set(snapshot is not None)
-    if snapshot:
-        broken = gauge("check_broken", "Whether the check broke its threshold.", "check", "mode")
-        value = gauge("check_value", "What the check last measured.", "check")
-        for check in snapshot.checks:
-            mode = "gate" if check.is_gate else "measure"
-            is_broken = check.status == ("fail" if check.is_gate else "warn")
-            broken.labels(check.name, mode).set(is_broken)
-            if check.value is not None:
-                value.labels(check.name).set(check.value)
-        unprocessed = gauge("unprocessed_rows", "Landed lines that no build has read.", "stream")
-        for stream, count in snapshot.unprocessed.items():
-            unprocessed.labels(stream).set(count)
-        overdue = gauge("feed_overdue", "Whether a feed is overdue, or misstated.", "feed")
-        for name, why in snapshot.feeds.items():
-            overdue.labels(name).set(bool(why))
-        gauge("waiting_events", "Events in their grace period.").set(snapshot.waiting_events)
-        gauge("quarantined_events", "Accepted orphans.").set(snapshot.quarantined_events)
-        gauge("run_failed", "Whether a run has failed or died since the last green build.").set(
-            snapshot.failed_run is not None
-        )
-        gauge("publishing_held", "Whether a rollback keeps builds from publishing.").set(
-            snapshot.is_held
-        )
-        if snapshot.marts_age_s is not None:
-            gauge("marts_age_seconds", "Time since the marts' release.").set(snapshot.marts_age_s)
-    return generate_latest(registry).decode()
