@@ -227,6 +227,7 @@ def _inputs() -> Panels:
 
 
 def as_json() -> str:
+    # The classic format, though the SDK prefers v2, which older Grafanas cannot import.
     board = (
         dashboard.Dashboard("Clickgate pipeline")
         .uid("clickgate-pipeline")

@@ -3,6 +3,7 @@
 import runpy
 import socket
 
+import pytest
 import yaml
 
 from tests.support.prometheus import MONITORING, Exporter, samples
@@ -20,8 +21,10 @@ def test_the_exporter_follows_the_engine_and_never_starts_it(own_engine):
         assert state(exporter.scrape()) == stopped and not own_engine.home.exists()
 
         own_engine.run("up")
-        # It fails, for want of tables.
-        own_engine.run("dq", "run", "volume")
+        # What `dq run` leaves before the first build, for want of tables.
+        own_engine.client.command(
+            "insert into dq.runs select 'a', 'a', 'test', 'failed', now(), now()"
+        )
         empty = state(exporter.scrape())
         assert {key for key, value in empty.items() if value} == {("up",)}
         assert empty["run_failed",] == empty["unprocessed_rows", "geo"] == 0
@@ -48,6 +51,7 @@ def test_a_taken_port_is_refused_before_anything_starts(own_engine):
     assert not own_engine.home.exists()
 
 
+@pytest.mark.filterwarnings("ignore:Prefer using dashboardv2")
 def test_the_dashboards_json_is_current():
     source = runpy.run_path(str(MONITORING / "dashboard.py"))
 

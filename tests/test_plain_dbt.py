@@ -103,10 +103,9 @@ def test_the_docs_name_each_value_and_seed_of_a_mart_column(demo, docs):
 @needs_browser
 def test_the_docs_lead_from_a_column_to_its_rules_and_back_to_stg(demo, docs):
     with open_page() as page:
-        menu = page.locator(".menu:visible")
 
         def column(mart, name):
-            menu.get_by_text(mart, exact=True).click()
+            page.get_by_title(mart, exact=True).filter(visible=True).click()
             page.get_by_role("heading", name=mart).wait_for()
             page.locator(".column-row", has=page.get_by_text(name, exact=True)).click()
             return page.locator(".column-expanded:visible")
@@ -116,9 +115,8 @@ def test_the_docs_lead_from_a_column_to_its_rules_and_back_to_stg(demo, docs):
 
         page.goto(docs)
         page.get_by_role("heading", name="The gate").wait_for()
-        page.get_by_text("Database", exact=True).click()
-        for level in ("ClickHouse", "dm"):
-            menu.get_by_text(level, exact=True).click()
+        for level in ("Database", "ClickHouse", "dm"):
+            page.locator(".app-menu").get_by_text(level, exact=True).filter(visible=True).click()
         assert ODD_GOAL in column("goal_conversions", "goal").inner_text()
         channel = column("sessions", "channel")
         assert "Paid Shopping" in channel.inner_text()
@@ -169,14 +167,14 @@ def unread_topic(demo):
 def test_prometheus_fills_each_panel_and_alerts(demo, unread_topic, project_copy, tmp_path):
     """It leaves the demo red."""
     own = {"CLICKGATE_PROJECT": project_copy}
-    folder = Batch().add("browser", "<html>").add("browser", "<body>").write(tmp_path)
+    folder = Batch().add("browser", "{}").add("browser", "<html>").write(tmp_path)
     (project_copy / "sources.yml").write_text(f"feeds: [{{name: web, path: '{folder}'}}]")
     demo.run("load", **own)
 
     with Exporter(demo, **own) as exporter, scraping(exporter, tmp_path) as prometheus:
         green = exporter.scrape()
         assert prometheus.firing() == set()
-        assert green["check_broken", "unique_sessions", "gate"] == 0
+        assert green["check_broken", "rejected_rows", "gate"] == 0
         assert green["unprocessed_rows", "browser"] == 2
         assert green["kafka_lag_messages", unread_topic] == 3
         assert green["feed_age_seconds", "web"] < 600 and green["feed_overdue", "web"] == 0
@@ -186,18 +184,18 @@ def test_prometheus_fills_each_panel_and_alerts(demo, unread_topic, project_copy
 
         # One gate fails, and one cannot be computed.
         demo.client.command(INSERT_ORPHAN)
-        demo.client.command("drop table dm_draft.sessions")
-        nodes = ["browser_line", "browser_event_errors", "orphan_events", "unique_sessions"]
+        demo.client.command("drop table ods.table_line")
+        nodes = ["browser_line", "browser_event_errors", "orphan_events", "rejected_rows"]
         demo.run("dbt", "build", "--indirect-selection", "empty", "--select", *nodes, code=1)
-        red = {("ClickgateGateRed", "orphan_events"), ("ClickgateGateRed", "unique_sessions")}
+        red = {("ClickgateGateRed", "orphan_events"), ("ClickgateGateRed", "rejected_rows")}
         wait_for(lambda: prometheus.firing() == red, 60)
         found = exporter.scrape()
         assert [found["check_errored", name, "gate"] for name in nodes[2:]] == [0, 1]
-        assert ("check_value", "unique_sessions") not in found
-        assert found["rejected_rows", "invalid_json", "browser"] == 2 and found["run_failed",] == 1
+        assert ("check_value", "rejected_rows") not in found
+        assert found["rejected_rows", "invalid_json", "browser"] == 1 and found["run_failed",] == 1
         assert [found["kafka_fault", at, unread_topic] for at in ("broker", "consumer")] == [0, 1]
         told = demo.run("status", "--check", code=1).stderr
-        assert "unique_sessions could not be computed" in told
+        assert "rejected_rows could not be computed" in told
 
         queries = panel_queries(exporter.address)
         assert [query for query in queries if not prometheus.query(query[1])] == []
