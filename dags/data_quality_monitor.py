@@ -2,8 +2,9 @@
 ### Watches the warehouse, hourly
 
 Looks at yesterday's volume, STG's freshness, overdue feeds, today's rejected lines, the gates and the
-marts' age.
-It sends a message when the set of problems changes, not every hour.
+marts' age. It sends a message when the set of problems changes, not every hour.
+
+An empty warehouse is no problem. Data that has waited `max_marts_age_minutes` for its first build is one.
 """
 
 from airflow.sdk import DAG, Param
@@ -23,4 +24,5 @@ with DAG(
         DQRunner(group="freshness", retries=0),
         DQRunner(group="parsing", retries=0),
     ]
+    monitor.require_marts() >> runners
     monitor.report_changes([runner.output for runner in runners]) >> Alert()  # type: ignore[misc]

@@ -5,7 +5,7 @@
 each error test did; clear one to run it again. If a task in **gate** or **dm_quality** is red,
 nothing is published, and that task's log has the count, examples and the way out.
 
-`full_refresh` rebuilds ods, dds and dm from STG.
+On an empty warehouse, all after `wait_for_stg` is skipped. `full_refresh` rebuilds ods, dds and dm from STG.
 """
 
 from airflow.sdk import DAG, AssetOrTimeSchedule, CronTriggerTimetable, Param

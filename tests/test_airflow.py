@@ -1,8 +1,9 @@
-"""One warehouse and one real scheduler, taken through green, red and recovered, in this order."""
+"""One warehouse and one real scheduler, taken from empty to green, red and recovered, in this order."""
 
 import json
 import os
 import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 
 import psutil
@@ -16,6 +17,12 @@ from tests.support.own_models import STOCK_MODELS, add_files, assert_stock_model
 from tests.support.warehouse import ROOT
 
 GATE = "gate.orphan_events"
+MONITOR = "data_quality_monitor"
+OWN_TABLE = "models/dm/own_table.sql"
+# As ClickHouse reports a lost connection, until the test ends that.
+LOSES_CONNECTION = """
+    having not throwIf((select count() from default.outage) > 0, 'Lost', toInt16(210))
+    settings allow_custom_error_code_in_throwif = 1"""
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +53,12 @@ def airflow(module_warehouse, shop, webhook, kafka, tmp_path_factory, airflow_da
     dags = tmp_path_factory.mktemp("dags")
     for file in [*(ROOT / "dags").glob("*.py"), Path(__file__).parent / "dags" / "operators.py"]:
         shutil.copy(file, dags)
+    # Each timer's last tick runs at the start, and its next one after these tests.
+    cron = f"0 {(datetime.now(UTC).hour + 12) % 24} * * *"
+    monitor = dags / f"{MONITOR}.py"
+    monitor.write_text(monitor.read_text().replace("7 * * * *", cron))
     environment = webhook.environment | kafka.environment | airflow_database
+    environment |= {"CLICKGATE_SCHEDULE": cron, "CLICKGATE_INGEST_SCHEDULE": cron}
     environment["AIRFLOW__CORE__DAGS_FOLDER"] = dags
     environment["AIRFLOW__CLICKGATE__DQ_LOG_URL"] = (
         "https://logs.invalid/{run_id}?{time_from}&{time_to}"
@@ -73,12 +85,60 @@ def test_it_listens_on_loopback_only(airflow):
     assert {c.laddr.ip for c in sockets if c.status == "LISTEN"} == {"127.0.0.1"}
 
 
-def test_the_sample_world_goes_green(airflow, module_warehouse, webhook, tmp_path):
-    warehouse = module_warehouse
+def drop_schema(warehouse):
     for layer in ("stg", "dq", "meta"):
         warehouse.client.command(f"drop database {layer}")
-    for dag in ("ddl_init", "world_init", "world_next_day"):
-        airflow.assert_green(airflow.trigger(dag))
+
+
+def test_a_first_start_raises_no_alert(airflow, module_warehouse, webhook):
+    for dag in (MONITOR, "ingest", "etl_pipeline"):
+        run = airflow.assert_green(airflow.finish(airflow.newest_run(dag)))
+        assert airflow.call(run)["run_type"] == "scheduled"
+
+    ran = {task for task, state in airflow.states(run).items() if state != "skipped"}
+    assert ran == {"precheck", "wait_for_stg", "alert"}
+    assert (published(airflow), webhook.take()) == (0, [])
+    assert (module_warehouse.count("dq.runs"), module_warehouse.tables("dm")) == (0, [])
+
+
+def test_nor_does_a_bare_server_or_a_feed_with_no_file_yet(
+    airflow, module_warehouse, webhook, shop
+):
+    (shop / "later").mkdir()
+    (shop / "sources.yml").write_text("feeds: [{name: later, path: later}]")
+    drop_schema(module_warehouse)
+    airflow.assert_green(airflow.trigger(MONITOR, max_marts_age_minutes=0))
+    airflow.assert_green(airflow.trigger("ingest"))
+
+    assert webhook.take() == []
+
+
+def test_a_paused_pipeline_fails_a_loader_and_unbuilt_data_alerts(
+    airflow, module_warehouse, webhook
+):
+    drop_schema(module_warehouse)
+    airflow.assert_green(airflow.trigger("ddl_init"))
+    airflow.set_paused("etl_pipeline", True)
+    run = airflow.trigger("world_init")
+    airflow.set_paused("etl_pipeline", False)
+
+    (alert,) = webhook.take()
+    assert airflow.failed(run) == {"run_etl_pipeline"} and "etl_pipeline is paused" in alert
+    assert module_warehouse.count("stg.browser_raw") and not module_warehouse.tables("dm")
+
+    airflow.assert_green(airflow.trigger(MONITOR))
+    assert webhook.take() == []
+    airflow.assert_green(airflow.trigger(MONITOR, max_marts_age_minutes=0))
+    (alert,) = webhook.take()
+    assert alert.count("New: ") == 1 and "the marts have never been built" in alert
+
+
+def test_the_sample_world_goes_green(airflow, module_warehouse, webhook, tmp_path):
+    warehouse = module_warehouse
+    run = airflow.newest_run("world_init")
+    airflow.assert_green(airflow.clear(run, ["run_etl_pipeline"], downstream=True))
+    assert [message.splitlines()[0] for message in webhook.take()] == ["world_init recovered"]
+    airflow.assert_green(airflow.trigger("world_next_day"))
 
     warehouse.run("generate", tmp_path, "--events", 50_000, "--days", 8)
     warehouse.run("generate", tmp_path, "--next-day")
@@ -100,7 +160,8 @@ def ingest_a_visit(airflow, warehouse, webhook, shop):
         shop / "clickgate-sample/2025-01-02"
     )
     (shop / "sources.yml").write_text(
-        "feeds: [{name: gone, path: gone}, {name: web, path: 'clickgate-sample/{date}'}]"
+        "feeds: [{name: gone, path: gone, overdue_after_hours: 0.001}, {name: later, path: later},"
+        " {name: web, path: 'clickgate-sample/{date}'}]"
     )
     lines, days = warehouse.count("stg.browser_raw"), {"from": "2024-12-31", "to": "2025-01-01"}
     run = airflow.trigger("ingest", **days)
@@ -114,9 +175,7 @@ def ingest_a_visit(airflow, warehouse, webhook, shop):
     return f"dags/etl_pipeline/dagRuns/{pipeline['dag_run_id']}"
 
 
-def test_an_orphan_fails_the_gate_alone_and_a_full_refresh_recovers(
-    airflow, module_warehouse, webhook, shop
-):
+def test_an_orphan_fails_the_gate_alone(airflow, module_warehouse, webhook, shop):
     warehouse = module_warehouse
     green = airflow.call("dags/etl_pipeline/dagRuns?order_by=-id")["dag_runs"][0]["dag_run_id"]
     before = warehouse.snapshot("dm")
@@ -127,7 +186,9 @@ def test_an_orphan_fails_the_gate_alone_and_a_full_refresh_recovers(
     assert airflow.call(red)["state"] == "failed"
     assert {task for task, state in states.items() if state == "failed"} == {"dbt_build", GATE}
     assert {states[task] for task in [*before, "publish"]} == {"upstream_failed"}
-    assert ORPHAN_CLICK in airflow.log(red, GATE) and "dq accept" in airflow.log(red, GATE)
+    log = airflow.log(red, GATE)
+    assert ORPHAN_CLICK in log and "dq accept" in log
+    assert '{"full_refresh": true}' in log and "--full-refresh" not in log
     (alert,) = webhook.take()
     for told in (
         GATE,
@@ -144,12 +205,54 @@ def test_an_orphan_fails_the_gate_alone_and_a_full_refresh_recovers(
     assert warehouse.count("dm_draft.own_incremental") == warehouse.count("dm.events") + 2
     assert (warehouse.snapshot("dm"), published(airflow)) == (before, 2)
 
+
+def test_a_bad_ref_raises_an_alert_that_names_the_model(airflow, module_warehouse, webhook, shop):
+    before = module_warehouse.snapshot("dm")
+    add_files(shop, {OWN_TABLE: STOCK_MODELS[OWN_TABLE].replace("'sessions'", "'sesions'")})
+    run = airflow.trigger("etl_pipeline")
+
+    (alert,) = webhook.take()
+    assert airflow.call(run)["state"] == "failed"
+    assert "Task precheck: " in alert and OWN_TABLE in alert and "'sesions'" in alert
+    assert airflow.task(run, "precheck")["try_number"] == 1
+    assert module_warehouse.snapshot("dm") == before
+
+
+def test_bad_sql_alerts_at_once_and_clearing_its_task_ends_a_full_refresh(
+    airflow, module_warehouse, webhook, shop
+):
+    warehouse, mart = module_warehouse, "dm.own_table"
+    before = warehouse.snapshot("dm")
+    add_files(shop, {OWN_TABLE: STOCK_MODELS[OWN_TABLE].replace("count()", "sum(no_column)")})
+    run = airflow.trigger("etl_pipeline", full_refresh=True)
+
+    (alert,) = webhook.take()
+    assert airflow.failed(run) == {"dbt_build", mart}
+    assert [airflow.task(run, task)["try_number"] for task in ("dbt_build", mart)] == [1, 1]
+    assert f"Task {mart}: own_table" in alert and "no_column" in alert
+    assert (warehouse.snapshot("dm"), published(airflow)) == (before, 2)
+
+    add_files(shop, {OWN_TABLE: STOCK_MODELS[OWN_TABLE] + LOSES_CONNECTION})
+    warehouse.client.command("create or replace table default.outage engine = Memory as select 1")
     webhook.status = 500
-    airflow.assert_green(airflow.trigger("etl_pipeline", full_refresh=True))
+    airflow.clear(run, [mart], downstream=True, wait=False)
+    wait_for(lambda: airflow.task(run, mart)["state"] in ("up_for_retry", "failed", "success"))
+    warehouse.client.command("truncate table default.outage")
+    airflow.assert_green(airflow.finish(run))
     webhook.status = 200
+
+    assert airflow.task(run, mart)["try_number"] == 3
+    assert {task for task, state in airflow.states(run).items() if state != "success"} == {
+        "dbt_build"
+    }
+    # What followed the mart was built with it, and its own task had only to say so.
+    assert not warehouse.count("dq.runs where endsWith(run_id, '/dm.own_view')")
+    assert warehouse.value("select sessions from dm.own_view") == warehouse.count("dm.sessions")
     assert [message.splitlines()[0] for message in webhook.take()] == ["etl_pipeline recovered"]
     new = set(warehouse.snapshot("dm")["dm.events"]) ^ set(before["dm.events"])
     assert ([row[:36].decode() for row in new], published(airflow)) == ([uid("new")], 3)
+    add_files(shop, STOCK_MODELS)
+    warehouse.client.command("drop table default.outage")
 
 
 def test_each_operator_argument(airflow, module_warehouse):
@@ -185,14 +288,13 @@ def test_each_operator_argument(airflow, module_warehouse):
 
 
 def test_the_monitor_speaks_only_when_something_changes(airflow, webhook):
-    airflow.assert_green(airflow.trigger("data_quality_monitor", max_marts_age_minutes=0))
+    airflow.assert_green(airflow.trigger(MONITOR, max_marts_age_minutes=0))
     (alert,) = webhook.take()
     # The sample world has no events yesterday.
-    assert "New: min_daily_volume is 0" in alert and "New: marts_age" in alert
-    assert "New: The feed gone is overdue" in alert and "feed web" not in alert
+    assert "New: min_daily_volume is 0" in alert and "Still: marts_age is" in alert
+    assert "New: The feed gone is overdue" in alert and alert.count("feed") == 1
 
-    run = airflow.call("dags/data_quality_monitor/dagRuns")["dag_runs"][0]["dag_run_id"]
-    airflow.clear(f"dags/data_quality_monitor/dagRuns/{run}", ["report_changes"])
+    airflow.clear(airflow.newest_run(MONITOR), ["report_changes"])
     assert webhook.take() == []
 
 

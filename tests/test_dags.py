@@ -45,25 +45,34 @@ with open(sys.argv[2], "w") as out:
 """
 
 
+ADDED = "dbt_project/models/dm/added.sql"
+
+
+def parse(folder):
+    own = {"AIRFLOW_HOME": str(folder / "airflow"), "CLICKGATE_PROJECT": str(folder)}
+    command = [sys.executable, "-c", DESCRIBE, ROOT / "dags", folder / "out.json"]
+    subprocess.run(command, env=Warehouse(folder).environment | own, check=True)
+    found = json.loads((folder / "out.json").read_text())
+    assert found["errors"] == {}
+    return found
+
+
 @pytest.fixture(scope="module")
-def parses(tmp_path_factory):
-    """Two parses of a project to which a user has added a mart, and its manifest's nodes."""
+def folder(tmp_path_factory):
+    """A project to which a user has added a mart."""
     folder = tmp_path_factory.mktemp("dags")
     for name in ("dbt_project", "profiles"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("dbt_packages"))
-    (folder / "dbt_project/models/dm/added.sql").write_text(
-        "select count() as n from {{ ref('users') }}"
-    )
-    own = {"AIRFLOW_HOME": str(folder / "airflow"), "CLICKGATE_PROJECT": str(folder)}
-    found = []
-    for _ in range(2):
-        command = [sys.executable, "-c", DESCRIBE, ROOT / "dags", folder / "out.json"]
-        subprocess.run(command, env=Warehouse(folder).environment | own, check=True)
-        found.append(json.loads((folder / "out.json").read_text()))
-    assert found[0]["errors"] == {}
-    return *found, json.loads(next(folder.glob("airflow/clickgate/manifest-*.json")).read_text())[
-        "nodes"
-    ].values()
+    (folder / ADDED).write_text("select count() as n from {{ ref('users') }}")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def parses(folder):
+    """Two parses, and the manifest's nodes."""
+    first, second = parse(folder), parse(folder)
+    manifest = json.loads((folder / "airflow/clickgate/parse/manifest.json").read_text())
+    return first, second, manifest["nodes"].values()
 
 
 @pytest.fixture(scope="module")
@@ -115,6 +124,18 @@ def test_production_habits(parses, tasks):
             assert task["timeout"] and task["backoff"], task_id
             assert (task["retries"] == 0) == (is_check or only_waits_or_tells), task_id
             assert (task["pool"] == "clickhouse") != only_waits_or_tells, task_id
-    assert tasks["wait_for_stg"]["mode"] == "reschedule"
+            assert task["mode"] in (None, "reschedule"), task_id
     timetable = parses[0]["dags"]["etl_pipeline"]["timetable"]
     assert "*/15 * * * *" in timetable and "clickgate_stg" in timetable
+
+
+def test_a_broken_project_keeps_its_pipeline_and_its_last_graph(folder, tasks):
+    (folder / ADDED).write_text("select {{ ref('users') from")
+    assert parse(folder)["dags"]["etl_pipeline"]["tasks"] == tasks
+
+    (folder / "airflow/clickgate/nodes.pickle").unlink()
+    never_parsed = parse(folder)
+    bare = never_parsed["dags"]["etl_pipeline"]["tasks"]
+    assert bare["alert"]["upstream"] == ["dbt_build", "precheck", "publish", "wait_for_stg"]
+    assert bare["publish"]["upstream"] == ["dbt_build", "precheck", "wait_for_stg"]
+    assert [effect for effect in never_parsed["effects"] if "dbt" in effect] == []

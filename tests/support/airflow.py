@@ -40,7 +40,7 @@ def wait_for(condition, timeout_s=600):
     deadline = time.monotonic() + timeout_s
     while not (result := condition()):
         assert time.monotonic() < deadline, "timed out"
-        time.sleep(1)
+        time.sleep(2)
     return result
 
 
@@ -51,8 +51,8 @@ class Airflow:
         login = self._http.post("/auth/token", json={"username": "admin", "password": password})
         self._http.headers["Authorization"] = f"Bearer {login.json()['access_token']}"
 
-    def call(self, path, body=None):
-        answer = self._http.request("GET" if body is None else "POST", f"/api/v2/{path}", json=body)
+    def call(self, path, body=None, method="POST"):
+        answer = self._http.request("GET" if body is None else method, f"/api/v2/{path}", json=body)
         assert answer.is_success, answer.text
         return answer.json()
 
@@ -65,11 +65,24 @@ class Airflow:
         wait_for(lambda: self.call(run)["state"] in ("success", "failed"))
         return run
 
-    def clear(self, run, tasks):
+    def newest_run(self, dag):
+        runs = wait_for(lambda: self.call(f"dags/{dag}/dagRuns?order_by=-id")["dag_runs"])
+        return f"dags/{dag}/dagRuns/{runs[0]['dag_run_id']}"
+
+    def set_paused(self, dag, is_paused):
+        self.call(f"dags/{dag}", {"is_paused": is_paused}, method="PATCH")
+
+    def clear(self, run, tasks, downstream=False, wait=True):
         _, dag, _, run_id = run.split("/")
         request = {"dry_run": False, "only_failed": False, "dag_run_id": run_id, "task_ids": tasks}
-        self.call(f"dags/{dag}/clearTaskInstances", request)
-        self.finish(run)
+        self.call(f"dags/{dag}/clearTaskInstances", request | {"include_downstream": downstream})
+        return self.finish(run) if wait else run
+
+    def task(self, run, task):
+        return self.call(f"{run}/taskInstances/{task}")
+
+    def failed(self, run):
+        return {task for task, state in self.states(run).items() if state == "failed"}
 
     def states(self, run):
         states = {}
@@ -79,7 +92,7 @@ class Airflow:
         return dict(states.values())
 
     def log(self, run, task):
-        attempt = self.call(f"{run}/taskInstances/{task}")["try_number"]
+        attempt = self.task(run, task)["try_number"]
         lines = self.call(f"{run}/taskInstances/{task}/logs/{attempt}")["content"]
         return "\n".join(line["event"] for line in lines)
 
@@ -90,16 +103,15 @@ class Airflow:
         return None
 
     def assert_green(self, run):
-        failed = [task for task, state in self.states(run).items() if state == "failed"]
         assert self.call(run)["state"] == "success", [
-            self.log(run, task)[-3000:] for task in failed
+            self.log(run, task)[-3000:] for task in self.failed(run)
         ]
         return run
 
 
 @contextmanager
 def running_airflow(warehouse, **environment):
-    process = warehouse.start("airflow", CLICKGATE_SCHEDULE="none", **environment)
+    process = warehouse.start("airflow", **{"CLICKGATE_SCHEDULE": "none"} | environment)
     try:
         url = process.stdout.readline().strip()
         assert url, process.stderr.read()

@@ -7,17 +7,26 @@ from urllib.parse import quote
 
 from airflow.sdk import BaseOperator, Context, Variable, conf
 from airflow.sdk.exceptions import AirflowNotFoundException, AirflowTaskTimeout
+from airflow.sdk.execution_time.xcom import XCom
 
 ALERTS_CONNECTION_ID = "clickgate_alerts"
-_FAILURE = "failure"
+_FAILURE, _MENDED = "failure", "mended"
 
 log = logging.getLogger(__name__)
 
 
 def note_failure(context: Context) -> None:
     """Leave the cause where the run's alert task finds it: its first line, which has no rows."""
-    cause = str(context.get("exception") or "").strip().partition("\n")[0]
+    note_cause(context, str(context.get("exception") or "").strip().partition("\n")[0])
+
+
+def note_cause(context: Context, cause: str) -> None:
     context["ti"].xcom_push(_FAILURE, cause[:500])
+
+
+def note_mended(context: Context, task_id: str) -> None:
+    """That task stays red, but another has since done its work."""
+    XCom.set(_MENDED, True, dag_id=context["dag"].dag_id, task_id=task_id, run_id=context["run_id"])
 
 
 def notify(title: str, body: str) -> None:
@@ -45,7 +54,8 @@ class Alert(BaseOperator):
     def execute(self, context: Context) -> None:
         ti, run_id = context["ti"], context["run_id"]
         states = ti.get_task_states(dag_id=self.dag_id, run_ids=[run_id])[run_id]
-        failed = sorted(task for task, state in states.items() if state == "failed")
+        red = sorted(task for task, state in states.items() if state == "failed")
+        failed = [task for task in red if not self._noted(context, task, _MENDED)]
         key = f"clickgate_alerts_{self.dag_id}"
         memory = Variable.get(key, default={"last_success": {}}, deserialize_json=True)
 
@@ -61,10 +71,19 @@ class Alert(BaseOperator):
         memory = {"failed": failed, "last_success": memory["last_success"] | succeeded}
         Variable.set(key, memory, serialize_json=True)
 
+    def _id_and_index(self, task: str) -> tuple[str, str]:
+        """A mapped task's state comes under both."""
+        task_id, _, index = task.rpartition("_")
+        # By the index too, since a model's task may have left the DAG since it failed.
+        return (task_id, index) if index.isdigit() and not self.dag.has_task(task) else (task, "")
+
+    def _noted(self, context: Context, task: str, key: str) -> Any:
+        task_id, index = self._id_and_index(task)
+        return context["ti"].xcom_pull(task_id, key=key, map_indexes=int(index or -1))
+
     def _report(self, context: Context, task: str, last_success: dict[str, str]) -> str:
-        # A mapped task's state comes under its id and its index.
-        task_id, _, index = (task, "", "") if self.dag.has_task(task) else task.rpartition("_")
-        cause = context["ti"].xcom_pull(task_id, key=_FAILURE, map_indexes=int(index or -1))
+        task_id, index = self._id_and_index(task)
+        cause = self._noted(context, task, _FAILURE)
         base_url = str(conf.get("api", "base_url", fallback="") or "http://localhost:8080")
         run_url = f"{base_url.rstrip('/')}/dags/{self.dag_id}/runs/{quote(context['run_id'])}"
         return (

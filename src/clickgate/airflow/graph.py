@@ -10,9 +10,9 @@ from cosmos import ExecutionMode, RenderConfig, TestBehavior
 from cosmos.airflow.graph import build_airflow_graph
 from cosmos.constants import DbtResourceType, TestIndirectSelection
 from cosmos.dbt.graph import DbtNode
-from cosmos.operators.local import DbtBuildLocalOperator
 
-from clickgate.airflow.dbt_tasks import BUILD, Node, build_arguments
+from clickgate.airflow.dbt_build import build_operator, node_name
+from clickgate.airflow.dbt_tasks import Node
 from clickgate.airflow.manifest import dbt_nodes
 
 _BUILT = [DbtResourceType(kind) for kind in ("model", "seed", "snapshot")]
@@ -37,15 +37,16 @@ def render_layers(dag: DAG) -> Layers:
     marts = _with_descendants(built, schemas={"dm", "dq"})
     later = _with_descendants(built, schemas={"dds", "dm", "dq"})
     layers = Layers(
-        DbtBuildLocalOperator(task_id=BUILD, dag=dag, **build_arguments()),
+        build_operator(dag=dag),
         _layer(dag, "ods", {key: node for key, node in built.items() if key not in later}),
         _layer(dag, "dds", {key: node for key, node in later.items() if key not in marts}),
         TaskGroup("gate", dag=dag),
         _layer(dag, "dm", marts),
         TaskGroup("dm_quality", dag=dag),
     )
+    # Whether the build was green or red, as long as it ran.
     for first in layers.ods.roots:
-        first.trigger_rule = TriggerRule.ALL_DONE
+        first.trigger_rule = TriggerRule.ONE_DONE
     # dbt skips a gate that comes after a red one. That must not skip the marts before the red one reports.
     for first in layers.dm.roots:
         first.trigger_rule = TriggerRule.NONE_FAILED
@@ -54,7 +55,7 @@ def render_layers(dag: DAG) -> Layers:
             group = layers.dm_quality if marts.keys() & node.depends_on else layers.gate
             # Not retried: the same rows would give the same answer.
             own = {"task_group": group, "retries": 0, "trigger_rule": "none_failed"}
-            Node(unique_id=key, task_id=key.split(".")[2][:200], **own)
+            Node(unique_id=key, task_id=node_name(key)[:200], **own)
     return layers
 
 
@@ -77,6 +78,8 @@ def _with_descendants(nodes: Nodes, schemas: set[str]) -> Nodes:
 
 def _layer(dag: DAG, name: str, nodes: Nodes) -> TaskGroup:
     group = TaskGroup(name, dag=dag)
+    if not nodes:
+        return group
 
     def node_task(node: DbtNode, **_: Any) -> BaseOperator:
         if node.config["materialized"] == "ephemeral":

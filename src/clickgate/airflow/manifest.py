@@ -2,17 +2,21 @@
 
 import hashlib
 import os
-import shutil
+import pickle
 import subprocess
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from cosmos import ExecutionConfig, LoadMode, ProjectConfig, RenderConfig
-from cosmos.dbt.graph import DbtGraph, DbtNode
 from filelock import FileLock
 
 from clickgate import project
+from clickgate.common.errors import Refused
 from clickgate.project.seeds import check_seed_files
+
+if TYPE_CHECKING:
+    from cosmos.dbt.graph import DbtNode
 
 
 def local_folder() -> Path:
@@ -20,45 +24,72 @@ def local_folder() -> Path:
     return Path(os.environ.get("AIRFLOW_HOME") or "~/airflow").expanduser() / "clickgate"
 
 
-def dbt_nodes() -> dict[str, DbtNode]:
-    project_dir = project.root() / "dbt_project"
-    graph = DbtGraph(
-        ProjectConfig(manifest_path=manifest_path(), project_name="clickgate"),
-        RenderConfig(),
-        ExecutionConfig(dbt_project_path=project_dir),
-    )
-    graph.load(LoadMode.DBT_MANIFEST)
-    return dict(graph.nodes)
+def dbt_nodes() -> dict[str, "DbtNode"]:
+    """Of a broken project, the last that parsed, or none: a DAG that vanished could not alert."""
+    fingerprint = _fingerprint()
+    if not _has_mark(fingerprint, "parsed", "broken"):
+        with suppress(Refused), _lock():
+            if not _has_mark(fingerprint, "parsed", "broken"):
+                _parse(fingerprint)
+    nodes = local_folder() / "nodes.pickle"
+    return pickle.loads(nodes.read_bytes()) if nodes.exists() else {}
 
 
-def manifest_path() -> Path:
-    folder = local_folder()
-    manifest = folder / f"manifest-{_fingerprint()}.json"
-    if manifest.exists():
-        return manifest
-    with FileLock(folder / "manifest.lock"):
-        if not manifest.exists():
-            _parse(folder / "parse")
-            for outdated in folder.glob("manifest-*.json"):
-                outdated.unlink()
-            (folder / "parse" / "manifest.json").replace(manifest)
-            shutil.rmtree(folder / "parse")
-    return manifest
+def require_parsed() -> None:
+    """Raises what `dbt_nodes` keeps to itself. It tries again, since the cause may have passed."""
+    fingerprint = _fingerprint()
+    with _lock():
+        if not _has_mark(fingerprint, "parsed"):
+            _parse(fingerprint)
 
 
 def _fingerprint() -> str:
-    inputs = version("dbt-core"), project.project_environment(), project.dbt_files()
+    versions = version("dbt-core"), version("astronomer-cosmos")
+    inputs = versions, project.project_environment(), project.dbt_files()
     return hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
 
 
-def _parse(target: Path) -> None:
+def _lock() -> FileLock:
+    return FileLock(local_folder() / "manifest.lock")
+
+
+def _has_mark(fingerprint: str, *marks: str) -> bool:
+    return any((local_folder() / f"mark-{fingerprint}.{mark}").exists() for mark in marks)
+
+
+def _parse(fingerprint: str) -> None:
+    folder = local_folder()
+    for outdated in folder.glob("mark-*"):
+        outdated.unlink()
     check_seed_files(project.root())
-    paths = {"DBT_TARGET_PATH": str(target), "DBT_LOG_PATH": str(target)}
+    # It stays, so that dbt next parses only what has changed.
+    target = folder / "parse"
+    own = {"DBT_TARGET_PATH": str(target), "DBT_LOG_PATH": str(target)}
     parsed = subprocess.run(
-        [*project.DBT_COMMAND, "parse"],
-        env=os.environ | project.project_environment() | paths,
+        [*project.DBT_COMMAND, "parse", "--quiet", "--no-use-colors", "--log-level-file=none"],
+        env=os.environ | project.project_environment() | own,
         capture_output=True,
         text=True,
     )
     if parsed.returncode:
-        raise RuntimeError(f"dbt cannot parse the project:\n{parsed.stdout}{parsed.stderr}")
+        # One that was killed has said nothing about the project.
+        if parsed.returncode > 0:
+            (folder / f"mark-{fingerprint}.broken").touch()
+        raise Refused(f"dbt cannot parse the project: {parsed.stdout}{parsed.stderr}")
+    # Every task reads them, and the manifest is many times their size.
+    (target / "nodes.pickle").write_bytes(pickle.dumps(_read_nodes(target / "manifest.json")))
+    (target / "nodes.pickle").replace(folder / "nodes.pickle")
+    (folder / f"mark-{fingerprint}.parsed").touch()
+
+
+def _read_nodes(manifest: Path) -> dict[str, "DbtNode"]:
+    from cosmos import ExecutionConfig, LoadMode, ProjectConfig, RenderConfig
+    from cosmos.dbt.graph import DbtGraph
+
+    graph = DbtGraph(
+        ProjectConfig(manifest_path=manifest, project_name="clickgate"),
+        RenderConfig(),
+        ExecutionConfig(dbt_project_path=project.root() / "dbt_project"),
+    )
+    graph.load(LoadMode.DBT_MANIFEST)
+    return dict(graph.nodes)

@@ -13,8 +13,10 @@ from clickhouse_connect.driver import Client
 
 from clickgate import project
 from clickgate.airflow.defaults import client, run_id
+from clickgate.airflow.emptiness import is_empty
+from clickgate.airflow.manifest import require_parsed
 from clickgate.common.errors import Refused
-from clickgate.common.settings import ALL_STREAMS, database
+from clickgate.common.settings import database
 from clickgate.dq.results import latest_results, warning
 from clickgate.kafka.consumers import follow_recreated_topics
 from clickgate.pipeline import demo, releases
@@ -59,14 +61,22 @@ def precheck() -> None:
     lists.store(warehouse)
     follow_recreated_topics(warehouse)
     require_project(warehouse)
+    try:
+        require_parsed()
+    except Refused as refusal:
+        # On one line, which is what an alert quotes.
+        raise AirflowFailException(" ".join(str(refusal).split())) from None
     if (project.root() / project.MARKER).is_file():
         project.remember(warehouse)
 
 
-@task.sensor(mode="reschedule", poke_interval=20, timeout=600)
+@task.short_circuit
 def wait_for_stg() -> bool:
-    counts = " + ".join(f"(select count() from {database('stg')}.{s}_raw)" for s in ALL_STREAMS)
-    return bool(client().command(f"select {counts}"))
+    """Leaves an empty warehouse to a later run. To wait in this one would hold up the next."""
+    if is_empty(client()):
+        log.info("Nothing has landed yet, so there is nothing to build.")
+        return False
+    return True
 
 
 @task(retries=0, trigger_rule="none_failed")
@@ -80,7 +90,7 @@ def validate() -> None:
         raise AirflowSkipException(releases.describe_current(warehouse))
     own = f"select count() from {database('dq')}.release where startsWith(run_id, {{id:String}})"
     if not warehouse.command(own, {"id": run_id(get_current_context())}):
-        raise AirflowFailException("Nothing was published. The log of dbt_build says why.")
+        raise AirflowFailException("Nothing was published. The first red task says why.")
     log.info("%s", releases.describe_current(warehouse))
 
 
@@ -119,6 +129,8 @@ def run_pipeline() -> TriggerDagRunOperator:
         task_id="run_etl_pipeline",
         trigger_dag_id="etl_pipeline",
         wait_for_completion=True,
+        # Its run would stay queued.
+        fail_when_dag_is_paused=True,
         poke_interval=3,
         retries=0,
         # It only waits, and must not hold a slot that the pipeline needs.

@@ -16,10 +16,10 @@ _EXAMPLE_COLUMNS = (
     *("event_id", "click_id", "event_ts", "error_reason", "revenue"),
     *("origin", "origin_position", "too_many_in"),
 )
-_REBUILD = "Run `clickgate build --full-refresh` to rebuild from STG."
+_REBUILD = "To mend it, {full_refresh} rebuilds from STG."
 _WAYS_OUT = {
     "orphan_events": "Load the device or geo lines of these clicks, then build. "
-    "If the events were inserted by hand, `clickgate build --full-refresh` removes them.",
+    "If the events were inserted by hand, {full_refresh} removes them.",
     "rejected_lines": "Mend the sender. The reasons are in the `_errors` tables of ods. "
     "A time such as 03/04/2025 needs a mapping with a date_format.",
     "empty_loads": "If the file is wrong, take it out with `clickgate unload PATH`, then build.",
@@ -143,7 +143,10 @@ def _fitting_mappings(client: Client, failures: str) -> Iterator[str]:
             yield f"  {origin} is flat events. Unload it, and load it with --mapping {fitting}."
 
 
-def explain(client: Client, check: CheckResult) -> str:
+def explain(
+    client: Client, check: CheckResult, full_refresh: str = "`clickgate build --full-refresh`"
+) -> str:
+    """`full_refresh` is how the reader would ask for one."""
     columns = failure_columns(client, check)
     if not columns:
         return printable(f"RED {check.summary}")
@@ -163,7 +166,11 @@ def explain(client: Client, check: CheckResult) -> str:
         f"  Since {check.since:%Y-%m-%d %H:%M:%S} UTC. All rows: {check.failures_table}. Examples:",
         *("    " + " ".join(map("{}={}".format, shown, row)) for row in examples),
         *(_fitting_mappings(client, check.failures_table) if check.name == "empty_loads" else ()),
-        *(f"  {way}" for prefix, way in _WAYS_OUT.items() if check.name.startswith(prefix)),
+        *(
+            f"  {way.format(full_refresh=full_refresh)}"
+            for prefix, way in _WAYS_OUT.items()
+            if check.name.startswith(prefix)
+        ),
     ]
     if "row_key" in columns:
         lines.append(f'  To go on without them: clickgate dq accept {check.name} --reason "WHY"')

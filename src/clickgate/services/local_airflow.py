@@ -55,7 +55,6 @@ def environment(server: Server) -> dict[str, str]:
         "DAG_PROCESSOR__DAG_FILE_PROCESSOR_TIMEOUT": "150",
         "DAG_PROCESSOR__MIN_FILE_PROCESS_INTERVAL": "120",
         "DAG_PROCESSOR__PARSING_PROCESSES": "1",
-        "SCHEDULER__SCHEDULER_IDLE_SLEEP_TIME": "0.3",
     }
     return {
         **{f"AIRFLOW__{name}": value for name, value in options.items()},
