@@ -121,7 +121,12 @@ services:
 
   superset:
     build: { context: docker, dockerfile: superset.Dockerfile }
-    command: [bash, -c, "python /dashboards/set_up.py && exec /usr/bin/run-server.sh"]
+    command:
+      - bash
+      - -c
+      - >-
+        PYTHONPATH=/set-up python -m in_superset /dashboards/clickgate /set-up/originals-0.1.zip
+        && exec /usr/bin/run-server.sh
     environment:
       SUPERSET_CONFIG_PATH: /dashboards/superset_config.py
       SUPERSET_SECRET_KEY: ${SUPERSET_SECRET_KEY:?set it in .env}
@@ -134,6 +139,8 @@ services:
     volumes:
       - superset:/app/superset_home
       - ./dashboards:/dashboards:ro
+      - ./src/clickgate/services/in_superset:/set-up/in_superset:ro
+      - ./src/clickgate/project/originals-0.1.zip:/set-up/originals-0.1.zip:ro
     restart: unless-stopped
     depends_on:
       clickhouse: { condition: service_healthy }

@@ -3,7 +3,7 @@ import tempfile
 from pathlib import Path
 
 import benchmarks
-from benchmarks import builds, feeds, flat, scale, scheduler, streaming, switch
+from benchmarks import builds, charts, feeds, flat, scale, scheduler, streaming, switch
 
 PARTS = ("builds", "charts", "feeds", "flat", "scheduler", "streaming", "switch")
 
@@ -18,12 +18,14 @@ def main() -> None:
     for part in options.only:
         with tempfile.TemporaryDirectory() as folder:
             if part == "builds":
-                builds.run(options.small, options.large, Path(folder), "charts" in options.only)
+                builds.run(options.small, options.large, Path(folder))
+            elif part == "charts":
+                charts.run(options.large, Path(folder))
             elif part == "scale":
                 scale.run(options.huge, Path(folder))
             elif part == "feeds":
                 feeds.run(Path(folder))
-            elif part != "charts":
+            else:
                 module = {
                     "flat": flat,
                     "scheduler": scheduler,

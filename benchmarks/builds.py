@@ -5,13 +5,13 @@ import time
 from functools import partial
 from pathlib import Path
 
-from benchmarks import charts, increments, measure, shop
+from benchmarks import increments, measure, shop
 from benchmarks.measure import DAYS, clickgate, timed
 
 
-def run(small_events: int, large_events: int, work: Path, has_charts: bool) -> None:
-    small = _measure(small_events, work, has_charts=False)
-    large = _measure(large_events, work, has_charts)
+def run(small_events: int, large_events: int, work: Path) -> None:
+    small = _measure(small_events, work)
+    large = _measure(large_events, work)
     print(f"\n| events | {small_events:,} | {large_events:,} |\n| --- | ---: | ---: |")
     for name, value in large.items():
         print(f"| {name} | {f'{small[name]:,.2f}' if name in small else ''} | {value:,.2f} |")
@@ -24,14 +24,12 @@ def run(small_events: int, large_events: int, work: Path, has_charts: bool) -> N
         ("nothing new / trivial model", large["nothing new, s"] / large["trivial model, s"], 1.5),
         ("load / INSERT FROM file()", large["load, s"] / large["INSERT FROM file(), s"], 1.5),
     ]
-    if has_charts:
-        ratios.append(("slowest chart / baseline", large["slowest chart, s"] / baseline, 0.1))
     print("\n| ratio | measured | target |\n| --- | ---: | ---: |")
     for name, ratio, target in ratios:
         print(f"| {name} | {ratio:.2f} | {target} |")
 
 
-def _measure(events: int, work: Path, has_charts: bool) -> dict[str, float]:
+def _measure(events: int, work: Path) -> dict[str, float]:
     world, home = work / "world", work / "home"
     started = time.perf_counter()
     clickgate("generate", world, "--events", events, "--days", DAYS)
@@ -46,9 +44,6 @@ def _measure(events: int, work: Path, has_charts: bool) -> dict[str, float]:
         figures |= shop.first_build(client)
         figures |= increments.run(client, world)
         figures |= shop.disk(client)
-        if has_charts:
-            seconds = charts.query_seconds(client, home, work / "superset")
-            figures["slowest chart, s"] = max(seconds)
         figures["trivial model, s"] = increments.trivial_model_s(client, work / "project")
     for folder in (world, work / "project"):
         shutil.rmtree(folder)

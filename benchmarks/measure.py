@@ -63,10 +63,14 @@ def fresh_warehouse(home: Path) -> Iterator[Client]:
         shutil.rmtree(home)
 
 
-def timed(client: Client, work: Callable[[], object]) -> float:
-    """Seconds for `work`, started once the merges and disk writes of earlier steps are over."""
+def settle(client: Client) -> None:
+    """Waits until the merges and disk writes of earlier steps are over."""
     _await_merges(client)
     os.sync()
+
+
+def timed(client: Client, work: Callable[[], object]) -> float:
+    settle(client)
     started = time.perf_counter()
     work()
     return time.perf_counter() - started

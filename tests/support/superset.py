@@ -77,6 +77,11 @@ class Dashboard:
         self.page.get_by_role("tab", name=name).click()
         return self.charts()
 
+    def titles(self):
+        """Of the charts in sight, by their numbers."""
+        read = "charts => charts.map(c => [+c.dataset.testChartId, c.dataset.testChartName])"
+        return dict(self.page.locator(".chart-slice:visible").evaluate_all(read))
+
     def data(self, title):
         """The rows behind a chart that is drawn on a canvas."""
         chart = self.page.locator(f'.chart-slice[data-test-chart-name^="{title}"]')

@@ -2,16 +2,20 @@ exposures:
   - name: clickgate_dashboard
     label: Clickgate dashboard
     type: dashboard
-    description: Overview, acquisition, behaviour and data quality. `clickgate dashboard` starts it.
+    description: Overview, acquisition, money, behaviour and data quality. `clickgate dashboard` starts it.
     owner: { name: Clickgate }
     depends_on:
       - ref('sessions')
-      - ref('utm_effectiveness')
-      - ref('attribution')
+      - ref('daily_kpi')
+      - ref('goal_conversions')
+      - ref('credits')
+      - ref('refund_credits')
+      - ref('orders')
+      - ref('ad_spend')
       - ref('funnel')
-      - ref('top_pages_daily')
-      - ref('page_transitions')
+      - ref('funnel_sessions')
       - ref('retention')
+      - ref('user_totals')
       - ref('users')
       - ref('dq_summary')
       - source('dq', 'release')
