@@ -51,7 +51,7 @@ def run(events: int, work: Path) -> None:
 def _set_filters(board: Any, client: Client) -> Iterator[str]:
     yield "none"
     board.tab("Money")
-    board.choose(Goal="purchase", Attribution_model="linear")
+    board.choose(Goal="purchase", Model="linear")
     yield "a goal and a model"
     end, site = client.query("select max(date) + 1, any(site) from dm.sessions").result_rows[0]
     board.show_dates(end - timedelta(days=30), end)

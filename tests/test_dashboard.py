@@ -38,7 +38,7 @@ GOAL = "the shopper's \\ :cart, 100%"
 CAMPAIGNS = ["<b>été</b>", "=1+1", *(f"soldes d'été {number}" for number in range(120))]
 OWN_PASSWORD = "an0ther-Password"
 OWN_CHARTS = {"Long visits", "Long visits, placed"}
-ALL_DAYS = figures.Filters(date(2025, 1, 1), date(2025, 2, 12))
+ALL_DAYS = figures.Filters(date(2025, 1, 1), date(2026, 1, 1))
 BUILD = ("build", "--vars", "{reporting_currency: EUR}")
 
 
@@ -207,7 +207,7 @@ def test_every_chart_follows_the_filters_or_says_that_it_does_not(board, shop):
     weeks = figures.Filters(date(2025, 1, 22), date(2025, 2, 8))
     board.show_dates(weeks.first, weeks.end)
     board.tab("Money")
-    board.choose(Attribution_model="linear")
+    board.choose(Model="linear")
     assert_every_tab_follows(board, shop, replace(weeks, model="linear"))
 
     # From another tab, while the tables are drawn and hidden.

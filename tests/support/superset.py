@@ -91,7 +91,7 @@ class Dashboard:
 
     def choose(self, **filters):
         for name, value in filters.items():
-            self.page.get_by_role("combobox", name=name.replace("_", " ")).click(force=True)
+            self.page.get_by_role("combobox", name=name).click(force=True)
             self.page.locator(".ant-select-item:visible").get_by_text(value, exact=True).click()
             self.page.keyboard.press("Escape")
         self.page.get_by_role("button", name="Apply").click()

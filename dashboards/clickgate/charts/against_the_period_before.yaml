@@ -12,6 +12,7 @@ params:
   show_cell_bars: false
   allow_render_html: false
   column_config:
+    period: {columnWidth: 110}
     Users, change: {customColumnName: Change}
     Sessions, change: {customColumnName: Change}
     Bounce rate, change: {customColumnName: Change}

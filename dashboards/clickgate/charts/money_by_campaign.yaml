@@ -12,7 +12,7 @@ params:
   allow_render_html: false
   page_length: 100
   include_search: true
-  show_totals: true
+  show_totals: false
   adhoc_filters:
   - {clause: WHERE, subject: date, operator: TEMPORAL_RANGE, comparator: No filter, expressionType: SIMPLE}
 uuid: 93c8e891-32f3-5e8c-8139-840be699809e

@@ -12,7 +12,7 @@ params:
   allow_render_html: false
   page_length: 100
   include_search: true
-  show_totals: true
+  show_totals: false
   adhoc_filters:
   - {clause: WHERE, subject: date, operator: TEMPORAL_RANGE, comparator: No filter, expressionType: SIMPLE}
 uuid: 420d97e8-9f4c-59a4-9433-dee13e973699

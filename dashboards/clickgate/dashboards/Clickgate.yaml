@@ -9,6 +9,8 @@ css: |
   }
   /* The notice above the tabs has its title as its column's name. */
   #CHART-26 + .chart-slice [data-test=slice-header] { display: none; }
+  /* On a laptop, the count of filters would leave a tile no room for its title. */
+  .chart-slice[data-test-viz-type=big_number_total] .filter-counts { display: none; }
 position:
   DASHBOARD_VERSION_KEY: v2
   ROOT_ID: {type: ROOT, id: ROOT_ID, children: [GRID_ID]}
@@ -16,7 +18,7 @@ position:
   HEADER_ID: {type: HEADER, id: HEADER_ID, meta: {text: Clickgate}}
   ROW-notice: {type: ROW, id: ROW-notice, children: [CHART-26], meta: {background: BACKGROUND_TRANSPARENT}}
   CHART-26: {type: CHART, id: CHART-26, children: [], meta: {chartId: 26, uuid: ea0a816a-4c92-5ef2-802d-c39a129bd842, width: 12,
-      height: 13}}
+      height: 17}}
   TABS-all: {type: TABS, id: TABS-all, children: [TAB-0, TAB-1, TAB-money, TAB-2, TAB-3], meta: {}}
   TAB-0: {type: TAB, id: TAB-0, children: [ROW-0-0, ROW-0-periods, ROW-0-1, ROW-0-2], meta: {text: Overview}}
   ROW-0-0: {type: ROW, id: ROW-0-0, children: [CHART-1, CHART-2, CHART-3, CHART-27, CHART-4, CHART-5], meta: {background: BACKGROUND_TRANSPARENT}}
@@ -34,7 +36,7 @@ position:
       height: 20}}
   ROW-0-periods: {type: ROW, id: ROW-0-periods, children: [CHART-28], meta: {background: BACKGROUND_TRANSPARENT}}
   CHART-28: {type: CHART, id: CHART-28, children: [], meta: {chartId: 28, uuid: e364b662-e990-5edd-b3a6-023fd9cd9617, width: 12,
-      height: 23}}
+      height: 28}}
   ROW-0-1: {type: ROW, id: ROW-0-1, children: [CHART-6, CHART-7], meta: {background: BACKGROUND_TRANSPARENT}}
   CHART-6: {type: CHART, id: CHART-6, children: [], meta: {chartId: 6, uuid: e0a22188-5396-586e-83b4-8e0e5e86329a, width: 7,
       height: 42}}
