@@ -180,7 +180,8 @@ def test_with_no_filter_every_tab_equals_the_marts(board, shop):
     )
 
     quality = board.tab(TABS[-1])
-    checks = rows(shop, "select check_name, status from dq.check_results")
+    # Some are also recorded for a single day.
+    checks = rows(shop, "select check_name, max(status) from dq.check_results group by 1")
     assert sorted((row[0], row[2]) for row in quality["Each check, as last run"]) == sorted(checks)
     assert quality["Red gates"] == "0"
     assert quality["Warnings"] == str(sum(status == "warn" for _, status in checks))
@@ -204,6 +205,10 @@ def test_the_csv_has_every_row_and_excel_reads_it(board, shop):
 
 
 def test_every_chart_follows_the_filters_or_says_that_it_does_not(board, shop):
+    board.show_dates(date(2025, 1, 3), date(2025, 1, 10))
+    ((period, _, change, *_),) = board.charts()["Against the period before"]
+    assert (period, change) == ("2025-01-03 to 2025-01-09 (no full period before it)", "N/A")
+
     weeks = figures.Filters(date(2025, 1, 22), date(2025, 2, 8))
     board.show_dates(weeks.first, weeks.end)
     board.tab("Money")
@@ -220,9 +225,7 @@ def test_every_chart_follows_the_filters_or_says_that_it_does_not(board, shop):
     assert_every_tab_follows(board, shop, replace(narrow, model="linear"))
 
     board.tab(TABS[-1])
-    titles = board.page.locator(".chart-slice:visible").evaluate_all(
-        "charts => charts.map(chart => chart.dataset.testChartName)"
-    )
+    titles = board.titles().values()
     assert {title for title in titles if "(ignores" not in title} == {NOTICE, "Long visits"}
 
 

@@ -7,6 +7,7 @@ params:
   groupby: [funnel]
   x_axis_sort: name
   x_axis_sort_asc: true
+  xAxisLabelRotation: 45
   show_value: true
   show_legend: true
   y_axis_format: ',d'

@@ -9,18 +9,19 @@ sql: |
       (select max(date) + 1 from dm.daily_kpi) as after_last_day,
       assumeNotNull(least({{ dates.to_expr or 'after_last_day' }}, after_last_day)) as ends,
       assumeNotNull({{ dates.from_expr or ('first_day' if dates.to_expr else 'ends - 7') }}) as starts,
-      starts - dateDiff('day', starts, ends) as started_before
+      starts - dateDiff('day', starts, ends) as started_before,
+      started_before >= first_day as has_period_before
   select
       *,
       if(
           date >= starts,
-          concat(toString(starts), ' to ', toString(ends - 1)),
-          concat(toString(started_before), ' to ', toString(starts - 1), if(started_before < first_day, ' (starts before the data)', ''))
+          concat(toString(starts), ' to ', toString(ends - 1), if(has_period_before, '', ' (no full period before it)')),
+          concat(toString(started_before), ' to ', toString(starts - 1))
       ) as period,
       {{ met_goal(filter_values('goal')) }} as is_chosen,
       {{ met_goal(filter_values('goal'), otherwise='is_converted') }} as is_conversion
   from dm.sessions
-  where date >= started_before and date < ends
+  where date >= if(has_period_before, started_before, starts) and date < ends
 uuid: cc720024-1a03-574b-826b-84ce79cf099d
 metrics:
 - {metric_name: Users, expression: 'uniqExactIf(user_id, is_chosen)', d3format: ',d'}
