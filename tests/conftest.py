@@ -9,8 +9,8 @@ from clickgate.mapping.reading import read_mapping
 from tests.support.warehouse import ROOT, Warehouse
 
 # A file is one worker's, so a long one at the end would leave the other idle.
-LONGEST_FIRST = ["airflow", "dbt_habits", "publishing", "money", "incremental", "faults", "kafka"]
-LONGEST_FIRST += ["erasure", "upgrade", "dq", "exports"]
+LONGEST_FIRST = ["airflow", "dbt_habits", "dashboard", "publishing", "money", "incremental"]
+LONGEST_FIRST += ["faults", "kafka", "erasure", "upgrade", "dq", "exports"]
 
 
 def pytest_collection_modifyitems(items):

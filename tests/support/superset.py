@@ -17,7 +17,8 @@ _READ_CHARTS = """() => {
     return charts.length > 1 && charts.every(isDrawn) && Object.fromEntries(charts.map(chart => {
         const rows = [...chart.querySelectorAll('tbody tr')].filter(isShown);
         const face = chart.querySelector('.header-line, [role=alert]') ?? chart.querySelector('.dashboard-chart');
-        return [chart.dataset.testChartName.split(" (")[0], rows.length ? rows.map(row => [...row.cells].map(c => c.innerText)) : face.innerText];
+        const cells = rows.map(row => [...row.cells].map(cell => cell.innerText));
+        return [chart.dataset.testChartName.split(" (")[0], rows.length ? cells : face.innerText];
     }));
 }"""
 
