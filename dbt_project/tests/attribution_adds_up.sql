@@ -14,13 +14,31 @@ figures as (
     from {{ ref('revenue_daily') }}
     array join mapKeys({{ attribution_weights(1, 1, 1) }}) as model
     union all
-    select date, model, 'campaigns' as mart, orders, toFloat64(revenue) as revenue, 0 as refunds
+    select
+        date,
+        model,
+        'campaigns' as mart,
+        orders,
+        toFloat64(revenue) as revenue,
+        0 as refunds
     from {{ ref('campaign_performance') }}
     union all
-    select date, model, 'attribution' as mart, 0 as orders, revenue, 0 as refunds
+    select
+        date,
+        model,
+        'attribution' as mart,
+        0 as orders,
+        revenue,
+        0 as refunds
     from {{ ref('attribution') }}
     union all
-    select date, model, 'refunds' as mart, 0 as orders, 0 as revenue, toFloat64(refunded) as refunds
+    select
+        date,
+        model,
+        'refunds' as mart,
+        0 as orders,
+        0 as revenue,
+        toFloat64(refunded) as refunds
     from {{ ref('refund_credits') }}
 )
 
