@@ -25,23 +25,38 @@ TALISMAN_CONFIG = {
 # The datasets read the chosen goal, model and dates with Jinja.
 FEATURE_FLAGS = {"ENABLE_TEMPLATE_PROCESSING": True}
 
-_MARTS = os.environ.get("CLICKGATE_DB_PREFIX", "") + "dm"
+_PREFIX = os.environ.get("CLICKGATE_DB_PREFIX", "")
+_MARTS = f"{_PREFIX}dm"
 # The hosts that stand for the warehouse in clickgate/databases/. SQL Lab has the second.
 _WAREHOUSE, _MARTS_ONLY = "warehouse", "marts"
 
 
-def _met_goal(goals: list[str], otherwise: str = "true") -> str:
-    """Whether the row's `session_id` has met one of the chosen goals."""
+def _quoted(values: list[str]) -> str:
+    """Superset's own `where_in` leaves a backslash as it is, which ClickHouse takes for an escape."""
     from clickhouse_connect.driver.binding import format_str
 
-    named = ", ".join(format_str(str(goal)) for goal in goals)
-    met = (
-        f"session_id in (select session_id from {_MARTS}.goal_conversions where goal in ({named}))"
+    return f"({', '.join(format_str(str(value)) for value in values)})"
+
+
+def _met_goal(goals: list[str], otherwise: str = "true") -> str:
+    """Whether the row's `session_id` has met one of the chosen goals."""
+    met = f"select session_id from {_MARTS}.goal_conversions where goal in {_quoted(goals)}"
+    return f"session_id in ({met})" if goals else otherwise
+
+
+# The last day with traffic counts only if it had ended in every time zone when the marts were built.
+_LAST_FINISHED_DAY = f"""(
+    select max(date) - (
+        max(date) >= (select toDate(max(released_at) - interval 12 hour) from {_PREFIX}dq.release)
     )
-    return met if goals else otherwise
+    from {_MARTS}.daily_kpi
+)"""
 
-
-JINJA_CONTEXT_ADDONS = {"met_goal": _met_goal}
+JINJA_CONTEXT_ADDONS = {
+    "quoted": _quoted,
+    "met_goal": _met_goal,
+    "last_finished_day": _LAST_FINISHED_DAY,
+}
 
 
 def _connect(is_for_sql_lab: bool) -> Any:

@@ -209,7 +209,11 @@ def test_an_orphan_fails_the_gate_alone(airflow, module_warehouse, webhook, shop
 def test_a_bad_ref_raises_an_alert_that_names_the_model(airflow, module_warehouse, webhook, shop):
     before = module_warehouse.snapshot("dm")
     add_files(shop, {OWN_TABLE: STOCK_MODELS[OWN_TABLE].replace("'sessions'", "'sesions'")})
+    # While a rollback is in force, a good run publishes nothing either.
+    sql = module_warehouse.client.command
+    sql("insert into dq.publications (number, action) values (999, 'rollback')")
     run = airflow.trigger("etl_pipeline")
+    sql("delete from dq.publications where number = 999")
 
     (alert,) = webhook.take()
     assert airflow.call(run)["state"] == "failed"

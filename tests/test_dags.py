@@ -130,8 +130,9 @@ def test_production_habits(parses, tasks):
 
 
 def test_a_broken_project_keeps_its_pipeline_and_its_last_graph(folder, tasks):
-    (folder / ADDED).write_text("select {{ ref('users') from")
-    assert parse(folder)["dags"]["etl_pipeline"]["tasks"] == tasks
+    for sql in ("select * from {{ ref('added') }}", "select {{ ref('users') from"):
+        (folder / ADDED).write_text(sql)
+        assert parse(folder)["dags"]["etl_pipeline"]["tasks"] == tasks
 
     (folder / "airflow/clickgate/nodes.pickle").unlink()
     never_parsed = parse(folder)

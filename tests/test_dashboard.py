@@ -14,7 +14,7 @@ import sqlite3
 import zipfile
 from contextlib import closing
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 
@@ -224,6 +224,14 @@ def test_every_chart_follows_the_filters_or_says_that_it_does_not(board, shop):
     narrow = replace(weeks, where=session, channel="channel = 'Paid Search'", goal=GOAL)
     assert_every_tab_follows(board, shop, replace(narrow, model="linear"))
 
+    # A chart of version 0.1 that its user has kept.
+    dataset = {"id": named(board, "dataset", "table_name", "sessions")[1]["id"], "type": "table"}
+    (rate,) = rows(shop, "select avg(is_converted) from dm.sessions")[0]
+    for chosen, expected in (([], rate), ([{"col": "goal", "op": "IN", "val": [GOAL]}], None)):
+        query = {"metrics": ["Conversion rate"], "filters": chosen}
+        answer = board.call("POST", "chart/data", datasource=dataset, queries=[query]).json()
+        assert answer["result"][0]["data"] == [{"Conversion rate": pytest.approx(expected)}]
+
     board.tab(TABS[-1])
     titles = board.titles().values()
     assert {title for title in titles if "(ignores" not in title} == {NOTICE, "Long visits"}
@@ -276,6 +284,7 @@ def test_edits_survive_an_upgrade_a_restart_and_a_move_by_export(board, shop, tm
     with running_dashboard(moved) as other, board.page.context.browser.new_page() as page:
         page.set_viewport_size(board.page.viewport_size)
         assert_has_the_edits(type(board)(page, other.url, first_password(moved)), shop)
+    assert "An export takes the place of shipped files" in other.stderr.read()
 
 
 def test_every_tab_says_when_the_marts_are_stale(board, shop, engine):
@@ -303,6 +312,16 @@ def test_every_tab_says_when_the_marts_are_stale(board, shop, engine):
         assert shown[NOTICE][0][0].startswith("Stale") and published[:16] in shown[NOTICE][0][0]
     worst = [(row[0], row[2]) for row in shown["Each check, as last run"][:2]]
     assert (shown["Red gates"], worst) == ("2", [("orphan_events", "fail"), ("own_gate", "error")])
+
+    # A day that has only begun is not held against a whole one.
+    (today,) = rows(shop, "select today()")[0]
+    for table in ("daily_kpi", "sessions"):
+        shop.client.command(
+            f"insert into shop_dm.{table} (date) select toDate('{today}') - arrayJoin([0, 1])"
+        )
+    board.load()
+    ((period, _, _, sessions, *_),) = board.charts()["Against the period before"]
+    assert (period, sessions) == (f"{today - timedelta(7)} to {today - timedelta(1)}", "1")
 
     engine.run("down")
     board.load()

@@ -1,4 +1,4 @@
-slice_name: Against the period before (the last seven days with traffic, unless dates are chosen)
+slice_name: Against the period before (finished days only; the last seven, unless dates are chosen)
 viz_type: table
 params:
   viz_type: table

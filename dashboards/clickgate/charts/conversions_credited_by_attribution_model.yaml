@@ -1,4 +1,4 @@
-slice_name: Conversions credited, by attribution model (the channel filter picks the channel that is credited)
+slice_name: Conversions credited, by attribution model (the channel filter picks the channel that is credited; a goal that is only reported earns none)
 viz_type: table
 params:
   viz_type: table

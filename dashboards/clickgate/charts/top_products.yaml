@@ -1,4 +1,4 @@
-slice_name: Top products (ignores the model)
+slice_name: Top products (of tracked orders; ignores the model; up to 50,000 rows)
 viz_type: table
 params:
   viz_type: table

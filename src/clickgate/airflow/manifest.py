@@ -5,6 +5,7 @@ import os
 import pickle
 import subprocess
 from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -76,8 +77,16 @@ def _parse(fingerprint: str) -> None:
         if parsed.returncode > 0:
             (folder / f"mark-{fingerprint}.broken").touch()
         raise Refused(f"dbt cannot parse the project: {parsed.stdout}{parsed.stderr}")
+    nodes = _read_nodes(target / "manifest.json")
+    try:
+        # dbt finds a cycle only when it compiles, and Airflow would drop the DAG.
+        TopologicalSorter({key: node.depends_on for key, node in nodes.items()}).prepare()
+    except CycleError as error:
+        (folder / f"mark-{fingerprint}.broken").touch()
+        circle = ", ".join(nodes[key].name for key in error.args[1])
+        raise Refused(f"These models ref each other in a circle: {circle}.") from None
     # Every task reads them, and the manifest is many times their size.
-    (target / "nodes.pickle").write_bytes(pickle.dumps(_read_nodes(target / "manifest.json")))
+    (target / "nodes.pickle").write_bytes(pickle.dumps(nodes))
     (target / "nodes.pickle").replace(folder / "nodes.pickle")
     (folder / f"mark-{fingerprint}.parsed").touch()
 

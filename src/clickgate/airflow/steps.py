@@ -82,11 +82,14 @@ def wait_for_stg() -> bool:
 @task(retries=0, trigger_rule="none_failed")
 def validate() -> None:
     """Green only if this run has published. `dbt build` does that as its last step."""
+    # Here, since the other DAGs need no Cosmos.
+    from clickgate.airflow.dbt_build import outcomes
+
     warehouse = client()
     for check in latest_results(warehouse):
         if check.status == "warn":
             log.warning("%s", warning(warehouse, check))
-    if releases.is_held(warehouse):
+    if releases.is_held(warehouse) and outcomes(get_current_context()):
         raise AirflowSkipException(releases.describe_current(warehouse))
     own = f"select count() from {database('dq')}.release where startsWith(run_id, {{id:String}})"
     if not warehouse.command(own, {"id": run_id(get_current_context())}):

@@ -3,7 +3,7 @@ description: "One row per touch's share of an order or a refund under the chosen
 main_dttm_col: date
 schema: dm
 sql: |
-  {% set models = filter_values('model', 'last_non_direct')[:1] | where_in %}
+  {% set models = quoted(filter_values('model', 'last_non_direct')[:1]) %}
   {% set is_narrowed = get_filters('site') or get_filters('geo_country') or get_filters('device_type') or get_filters('goal') %}
   with
   shares as (

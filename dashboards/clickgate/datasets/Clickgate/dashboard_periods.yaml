@@ -1,12 +1,12 @@
 table_name: dashboard_periods
-description: One row per session of the chosen days, and of as many days before them.
+description: One row per session of the chosen days that are over, and of as many days before them.
 main_dttm_col: date
 schema: dm
 sql: |
   {% set dates = get_time_filter('date', remove_filter=True) %}
   with
       (select min(date) from dm.daily_kpi) as first_day,
-      (select max(date) + 1 from dm.daily_kpi) as after_last_day,
+      {{ last_finished_day }} + 1 as after_last_day,
       assumeNotNull(least({{ dates.to_expr or 'after_last_day' }}, after_last_day)) as ends,
       assumeNotNull({{ dates.from_expr or ('first_day' if dates.to_expr else 'ends - 7') }}) as starts,
       starts - dateDiff('day', starts, ends) as started_before,

@@ -5,7 +5,7 @@ schema: dm
 sql: |
   select
       date, site, geo_country, device_type, channel, toMonday(date) as cohort_week, active_weeks,
-      (select max(date) + 1 from dm.daily_kpi) as after_last_day
+      {{ last_finished_day }} + 1 as after_last_day
   from (select * from dm.sessions where session_number = 1 and {{ met_goal(filter_values('goal')) }}) as first_sessions
   left join (
       select user_id, active_weeks from dm.user_totals where length(active_weeks) > 1

@@ -10,7 +10,10 @@ metrics:
 - {metric_name: Users, expression: uniqExact(user_id), d3format: ',d'}
 - {metric_name: Sessions, expression: count(), d3format: ',d'}
 - {metric_name: Bounce rate, expression: countIf(is_bounce) / count(), d3format: .1%}
-- {metric_name: Conversion rate, expression: countIf(is_converted) / count(), d3format: .1%}
+- metric_name: Conversion rate
+  description: None if a goal is chosen, since only its sessions are left here. dashboard_conversions has that rate.
+  expression: countIf(is_converted) / nullIf(count(), {{ 'count()' if filter_values('goal') else 0 }})
+  d3format: .1%
 - {metric_name: Revenue, expression: toFloat64(sum(revenue)), d3format: ',.0f'}
 columns:
 - {column_name: date, verbose_name: Date, type: Date, is_dttm: true}

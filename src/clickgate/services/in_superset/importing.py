@@ -27,6 +27,12 @@ def bring_in(folder: Path, first_files: Path) -> Iterator[str]:
     # A Superset that has no record was filled from the files of version 0.1.
     known: Versions = recall("files") or (read_archive(first_files) if live else {})
 
+    if any(len(versions) > 1 for uuid, versions in files.items() if uuid not in known):
+        yield (
+            "An export takes the place of shipped files here. If it is older than your last upgrade, "
+            "it hides what that brought: export again from a Superset that has been upgraded."
+        )
+
     for uuid in sorted(files, key=lambda uuid: list(KINDS).index(kind_of(files[uuid][0]))):
         versions, kind = files[uuid], kind_of(files[uuid][0])
         before = known.get(uuid, []) if uuid in live else []
