@@ -211,7 +211,7 @@ def test_a_bad_ref_raises_an_alert_that_names_the_model(airflow, module_warehous
     add_files(shop, {OWN_TABLE: STOCK_MODELS[OWN_TABLE].replace("'sessions'", "'sesions'")})
     # While a rollback is in force, a good run publishes nothing either.
     sql = module_warehouse.client.command
-    sql("insert into dq.publications (number, action) values (999, 'rollback')")
+    sql("insert into dq.publications (number, action, is_done) values (999, 'rollback', 1)")
     run = airflow.trigger("etl_pipeline")
     sql("delete from dq.publications where number = 999")
 
