@@ -107,10 +107,13 @@ class Warehouse:
     def snapshot(self, *layers, leaving_out=()):
         """Every row of every table, as text, less the columns that match `leaving_out`."""
         columns = "*" + (f" except '{'|'.join(leaving_out)}'" if leaving_out else "")
-        return {
-            table: sorted(self.client.raw_query(f"select {columns} from {table}").splitlines())
-            for table in self.tables(*layers)
-        }
+
+        def lines(table):
+            # A merge may drop these tables' replaced rows at any moment.
+            final = int(table.startswith(("meta.", "dq.runs", "dq.publications")))
+            return self.client.raw_query(f"select {columns} from {table} settings final = {final}")
+
+        return {table: sorted(lines(table).splitlines()) for table in self.tables(*layers)}
 
     def marts(self):
         """dm.dq_summary counts lines and is dated by the clock, so it differs between loads."""
