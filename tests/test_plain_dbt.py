@@ -175,7 +175,8 @@ def test_prometheus_fills_each_panel_and_alerts(demo, unread_topic, project_copy
         green = exporter.scrape()
         assert prometheus.firing() == set()
         assert green["check_broken", "rejected_rows", "gate"] == 0
-        assert green["unprocessed_rows", "browser"] == 2
+        unread = demo.count("stg.browser_raw") - demo.count("ods.browser_line")
+        assert green["unprocessed_rows", "browser"] == unread >= 2
         assert green["kafka_lag_messages", unread_topic] == 3
         assert green["feed_age_seconds", "web"] < 600 and green["feed_overdue", "web"] == 0
         assert 1 < green["build_duration_seconds",] < 3600

@@ -13,9 +13,9 @@ models:
       - name: touch_number
         description: The touch's place in the order's journey, from 1.
       - name: channel
-        description: "{{ doc('channel') }}"
+        description: "{{ doc('credited_channel') }} {{ doc('channel_values') }}"
       - name: source
-        description: "{{ doc('source') }}"
+        description: "{{ doc('source') }} It is `(none)` for an order with no session before it."
       - name: campaign
         description: "{{ doc('campaign') }}"
       - name: refunded
