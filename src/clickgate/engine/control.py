@@ -33,7 +33,16 @@ def server() -> Server:
             files.password.touch(mode=0o600)
             files.password.write_text(secrets.token_hex(24))
         address = _await_answer(files) or _start(files)
-    return Server(LOOPBACK, address.port, password=files.password.read_text())
+    return _embedded(files, address)
+
+
+def running_server() -> Server | None:
+    """As `server`, but None if the engine is stopped. Starts nothing."""
+    files = EngineFiles(settings.home())
+    if external := _external(files):
+        return external
+    address = _running_at(files)
+    return _embedded(files, address) if address else None
 
 
 def is_embedded() -> bool:
@@ -45,10 +54,8 @@ def describe() -> tuple[bool, str]:
     files = EngineFiles(settings.home())
     if external := _external(files):
         return True, f"server at {external}"
-    if files.folder.exists():
-        with files.control:
-            if address := _await_answer(files):
-                return True, f"embedded, running at {LOOPBACK}:{address.port} (pid {address.pid})"
+    if address := _running_at(files):
+        return True, f"embedded, running at {LOOPBACK}:{address.port} (pid {address.pid})"
     return False, "embedded, stopped"
 
 
@@ -82,6 +89,17 @@ def stop() -> str:
                         return "Stopped the embedded engine."
                 raise ClickgateError(f"The embedded engine (pid {address.pid}) does not stop.")
     return "The embedded engine is not running."
+
+
+def _embedded(files: EngineFiles, address: Address) -> Server:
+    return Server(LOOPBACK, address.port, password=files.password.read_text())
+
+
+def _running_at(files: EngineFiles) -> Address | None:
+    if not files.folder.exists():
+        return None
+    with files.control:
+        return _await_answer(files)
 
 
 def _external(files: EngineFiles) -> Server | None:

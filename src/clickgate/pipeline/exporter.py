@@ -5,21 +5,18 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from typing import Any
 
-import clickhouse_connect
 from clickhouse_connect.driver.exceptions import ClickHouseError
 from prometheus_client import CollectorRegistry, MetricsHandler, generate_latest
 from prometheus_client.core import Metric
 from prometheus_client.registry import Collector
 
-from clickgate import project
+from clickgate import engine, project
 from clickgate.common.errors import ClickgateError
 from clickgate.common.settings import Server
 from clickgate.common.terminal import say
-from clickgate.engine.running import running_server
 from clickgate.pipeline import metrics
 from clickgate.pipeline.status import take_snapshot
-from clickgate.tables import session_settings
-from clickgate.warehouse import schema
+from clickgate.warehouse import open_client, schema
 
 # Under Prometheus's default of 10 s for a scrape, so that a silent server shows as clickgate_up 0.
 TIMEOUT_S = 8
@@ -52,7 +49,7 @@ def handler() -> Any:
 
 def _scrape() -> list[Metric]:
     try:
-        if server := running_server():
+        if server := engine.running_server():
             return _read(server)
     except (ClickHouseError, ClickgateError) as error:
         say(f"The warehouse cannot be read: {error}", "yellow")
@@ -61,17 +58,7 @@ def _scrape() -> list[Metric]:
 
 def _read(server: Server) -> list[Metric]:
     # Not warehouse.connect, which creates tables, may run dbt, and waits hours for an answer.
-    client = clickhouse_connect.get_client(
-        host=server.host,
-        port=server.port,
-        username=server.user,
-        password=server.password,
-        secure=server.secure,
-        autogenerate_session_id=False,
-        connect_timeout=TIMEOUT_S,
-        send_receive_timeout=TIMEOUT_S,
-        settings=session_settings(),
-    )
+    client = open_client(server, connect_timeout=TIMEOUT_S, send_receive_timeout=TIMEOUT_S)
     with closing(client):
         if not any(schema.stored_format(client)):
             return metrics.heartbeat(is_up=True)

@@ -1,6 +1,7 @@
 """The one way to reach ClickHouse: its HTTP interface, through clickhouse-connect."""
 
 import time
+from typing import Any
 
 import clickhouse_connect
 from clickhouse_connect.driver import Client
@@ -13,24 +14,29 @@ from clickgate.project.dbt_runner import run_macro
 from clickgate.tables import has_table, session_settings
 from clickgate.warehouse import schema
 
-__all__ = ["connect", "has_table"]
+__all__ = ["connect", "has_table", "open_client"]
 
 QUERY_TIMEOUT_S = 6 * 3600
 
 
-def connect(server: Server | None = None) -> Client:
-    """A client that threads may share, on a warehouse whose schema is in place."""
-    server = server or engine.server()
-    client = clickhouse_connect.get_client(
+def open_client(server: Server, **timeouts_s: Any) -> Client:
+    """One that threads may share. Opening it changes nothing in the warehouse."""
+    return clickhouse_connect.get_client(
         host=server.host,
         port=server.port,
         username=server.user,
         password=server.password,
         secure=server.secure,
         autogenerate_session_id=False,
-        send_receive_timeout=QUERY_TIMEOUT_S,
         settings=session_settings(),
+        **timeouts_s,
     )
+
+
+def connect(server: Server | None = None) -> Client:
+    """A client on a warehouse whose schema is in place."""
+    server = server or engine.server()
+    client = open_client(server, send_receive_timeout=QUERY_TIMEOUT_S)
     schema.ensure(client)
     project.recall(client)
     _mend_marts(server, client)
