@@ -50,7 +50,8 @@ class Dashboard:
         )
         page.on("requestfailed", lambda request: self._waiting.discard(request))
         page.on("requestfinished", self._answered)
-        page.goto(url)
+        # A late answer to the login page could replace the cookie of the new session.
+        page.goto(url, wait_until="networkidle")
         page.locator("#username").fill("admin")
         page.locator("#password").fill(password)
         page.locator("[type=submit]").click()
