@@ -42,11 +42,11 @@
 {% macro path_as_sent(stated_path, url) -%}
     {%- set route = "nullIf(extract(fragment({}), '^!?(/[^?#]*)'), '')" -%}
     {%- set address = "if(ifNull(startsWith(" ~ stated_path ~ ", '/'), false), '', coalesce(" ~ stated_path ~ ', ' ~ url ~ '))' -%}
-    coalesce(
-        if(match({{ stated_path }}, '^/|://'), null, {{ stated_path }}),
-        {{ route.format(url) }},
-        {{ route.format(stated_path) }},
-        if(startsWith({{ stated_path }}, '/'), {{ stated_path }}, null),
+    multiIf(
+        not match({{ stated_path }}, '^/|://'), {{ stated_path }},
+        position({{ url }}, '#') > 0 and {{ route.format(url) }} is not null, {{ route.format(url) }},
+        {{ route.format(stated_path) }} is not null, {{ route.format(stated_path) }},
+        startsWith({{ stated_path }}, '/'), {{ stated_path }},
         {{ path_in(address) }}
     )
 {%- endmacro %}

@@ -24,7 +24,9 @@ events as (
 sign_ins as (
     select
         click_id,
-        argMax(user_custom_id, (landed_at, origin_position, ifNull(origin_partition, 0))) as customer_id
+        argMax(user_custom_id, (landed_at, origin_position, ifNull(origin_partition, 0))) as customer_id,
+        {{ person_of('customer_id') }} as person_id,
+        {{ device_named('customer_id') }} as as_device_id
     from {{ scoped(ref('device_line'), 'click_id') }}
     where error_reason is null and {{ is_id('user_custom_id') }}
     group by click_id
@@ -131,10 +133,9 @@ select
     clicks.device_is_mobile,
     toLowCardinality(clicks.geo_country) as geo_country,
     toLowCardinality(clicks.geo_region_name) as geo_region_name,
-    if(sign_ins.customer_id is null, null, {{ person_of('sign_ins.customer_id') }}) as signed_in_as,
+    sign_ins.person_id as signed_in_as,
     -- A server that has only one id may have been given the browser's anonymous one.
-    toBool(events.is_server and ifNull(clicks.device_id = {{ device_named('sign_ins.customer_id') }}, false))
-        as may_be_anonymous,
+    toBool(events.is_server and ifNull(clicks.device_id = sign_ins.as_device_id, false)) as may_be_anonymous,
     toBool(events.is_server and events.address is null) as is_backend,
     {{ order_id_of('events.properties', 'events.event_type', 'events.event_id') }} as order_id
 from events
