@@ -25,6 +25,10 @@ clickgate:
         max_partitions_per_insert_block: 0
         max_insert_threads: 2
         min_insert_block_size_rows: 500000
+        # A build's many small queries would spend longer on compiling than its large ones gain.
+        compile_expressions: 0
+        compile_aggregate_expressions: 0
+        compile_sort_description: 0
         # A build reads its own writes.
         async_insert: 0
         use_query_condition_cache: 0

@@ -15,6 +15,7 @@ def test_an_inserted_orphan_holds_every_mart_until_a_full_refresh(warehouse, tmp
 
     red = warehouse.run("build", code=1)
     assert "RED orphan_events: 1 failing row;" in red.stdout and ORPHAN_CLICK in red.stdout
+    assert "Nothing is published: orphan_events is red.\n" in red.stderr
     assert warehouse.snapshot("dm") == before
 
     assert warehouse.count("dm_draft.events") == 1

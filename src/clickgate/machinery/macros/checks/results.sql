@@ -59,3 +59,10 @@
     {% set is_for_date = node.resource_type == 'test' and var('for_date', false) %}
     {{ return(dbt.default__generate_alias_name(custom_alias_name, node) | trim ~ ('_for_date' if is_for_date else '')) }}
 {% endmacro %}
+
+{# As the adapter stores a test's failures, but without asking for the new table's columns, which takes dbt longer than the rest. #}
+{% macro clickhouse__get_create_sql(relation, sql) %}
+    {% if model.resource_type != 'test' or not relation.is_table %}{{ return(dbt.default__get_create_sql(relation, sql)) }}{% endif %}
+    {% do clickhouse__create_empty_table(false, relation, sql, false) %}
+    insert into {{ relation }} {{ sql }} {{ adapter.get_model_query_settings(model) }}
+{% endmacro %}

@@ -64,21 +64,22 @@
     {% do machinery.save_node_results(ended) %}
 {% endmacro %}
 
-{# Why these nodes, with all that they are made from, are not one whole that has passed. #}
+{# Why these nodes, with all that they are made from, are not one whole that has passed.
+   Failures come alone, since dbt has skipped what follows them. #}
 {% macro obstacles(nodes, outcomes) %}
-    {% set nodes, found = machinery.lineage(nodes, {}).values() | rejectattr('resource_type', 'eq', 'source') | list, [] %}
+    {% set nodes, failures, found = machinery.lineage(nodes, {}).values() | rejectattr('resource_type', 'eq', 'source') | list, [], [] %}
     {% set tables = machinery.inspect_tables(nodes | rejectattr('resource_type', 'eq', 'test')) %}
     {% for node in nodes %}
         {% set outcome, table = outcomes.get(node.unique_id, {}), tables.get(node.relation_name) %}
         {% if outcome.status in ('fail', 'error') %}
-            {% do found.insert(0, node.name ~ (' is red' if outcome.status == 'fail' else ' has failed')) %}
+            {% do failures.append(node.name ~ (' is red' if outcome.status == 'fail' else ' has failed')) %}
         {% elif outcome.status not in ('success', 'unchecked', 'pass', 'warn') or outcome.inputs != machinery.inputs_of(node, outcomes) %}
             {% do found.append(node.name ~ ' has not run on the present data') %}
         {% elif node.resource_type != 'test' and (not table or table.built_version and table.version != outcome.version) %}
             {% do found.append(node.name ~ ' was changed by hand') %}
         {% endif %}
     {% endfor %}
-    {{ return(found) }}
+    {{ return(failures or found) }}
 {% endmacro %}
 
 {% macro keeps_history(node) %}{{ return(node.config.materialized in ('incremental', 'snapshot')) }}{% endmacro %}
