@@ -1,4 +1,4 @@
-{# Builds the whole table anew. Its history starts over, so its children are rebuilt too. #}
+{# Builds the whole table anew. Its history starts over, so its children are rebuilt too, and it has no log until it changes. #}
 {% macro rebuild_table(target, parents, state, exists) %}
     {% set draft, key = machinery.scratch_table(model.name ~ '_draft'), machinery.option('rebuild_by') %}
     {% set create %}
@@ -26,7 +26,8 @@
     {% endfor %}
     {% do machinery.keep_expired_rows(draft, target) if machinery.option('stream') and exists %}
     {% do machinery.commit_table(draft, target, state, [], exists) %}
-    {% do machinery.create_log(machinery.change_log(model), target) %}
+    {% set log = machinery.change_log(model) %}
+    {% do machinery.drop_tables(log.schema, [log.identifier]) %}
 {% endmacro %}
 
 {# Rebuilds the rows of the changed keys, or of all keys if `key_queries` is none. #}
