@@ -58,41 +58,6 @@ def test_shuffled_repeated_and_late_batches_give_the_full_result(warehouse, tmp_
     assert_equal_to_a_full_rebuild(warehouse)
 
 
-@pytest.mark.any_server
-def test_a_large_table_deletes_by_position_and_loses_no_delete_to_a_merge(warehouse, tmp_path):
-    countries = dict.fromkeys("abcdef", "US")
-
-    def deletes_for(changes, wire):
-        """For each delete that the changes caused, whether it went by position."""
-        countries.update(changes)
-        batch = Batch()
-        for click, country in changes.items():
-            batch.geo(click, geo_country=country)
-        warehouse.run("load", batch.write(tmp_path))
-        earlier = len(wire.statements)
-        models = ("--select", "geo_line", "geo_by_click", "--vars", "{slice_rows: 3}")
-        warehouse.run("dbt", "run", *models, **wire.environment)
-        stored = warehouse.rows("select toString(click_id), geo_country from ods.geo_by_click")
-        assert sorted(stored) == sorted((uid(click), name) for click, name in countries.items())
-        sent = wire.statements[earlier:]
-        return ["_part_offset" in text for text in sent if "delete from" in text]
-
-    def merge_the_draft():
-        (draft,) = [t for t in warehouse.scratch_tables() if t.endswith("geo_by_click_draft")]
-        warehouse.client.command(f"optimize table {draft} final")
-
-    with Tripwire(warehouse.server) as wire:
-        deletes_for(countries, wire)
-        # Each part has a first row, so an offset alone would delete too much.
-        assert warehouse.value("select uniqExact(_part) from ods.geo_by_click") > 1
-        first = warehouse.value(
-            "select toString(click_id) from ods.geo_by_click where _part_offset = 0"
-        )
-        assert deletes_for({c: "FR" for c in countries if uid(c) == first}, wire) == [True]
-        wire.arm("select distinct part from", merge_the_draft)
-        assert deletes_for({"a": "DE", "b": "NL"}, wire) == [True, False]
-
-
 def sessions(warehouse, user):
     query = "select toString(date), events, exit_page from dm.sessions where user_id = {u:UUID} order by 1, 2"
     return warehouse.rows(query, u=uid(user))

@@ -44,7 +44,7 @@
         {% do machinery.create_log(log, target) if history | length == 1 %}
         {% do machinery.log_changes(work, version) %}
         {% set rows_in, rows_out = machinery.fetch_rows('select countIf(_sign > 0), countIf(_sign < 0) from ' ~ changes)[0] %}
-        {% do machinery.patch_copy(draft, work, changes, rows_out, own, state) %}
+        {% do machinery.patch_copy(draft, work, changes, rows_out, state) %}
     {% endif %}
     {% if work.keys_table and not machinery.option('is_separable') and not machinery.keys_stand_alone(draft if work.differs else target, work.keys_table) %}
         {% do machinery.drop_tables(draft.schema, [draft.identifier]) %}
@@ -106,14 +106,15 @@
     {% endfor %}
 {% endmacro %}
 
-{# A key that only gains rows needs no delete. Where it loses any, its rows in that place are written anew. #}
-{% macro patch_copy(draft, work, changes, rows_out, own, state) %}
+{# A key that only gains rows needs no delete. Where it loses any, its rows in that place are written anew.
+   The delete writes only a mask. A second subquery in it could make ClickHouse wait for itself. #}
+{% macro patch_copy(draft, work, changes, rows_out, state) %}
     {% set unit = (state.get('place', []) + [machinery.option('rebuild_by')]) | join(', ') %}
     {% set loses_rows = '(' ~ unit ~ ') in (select ' ~ unit ~ ' from ' ~ changes ~ ' where _sign < 0)' %}
     {% set insert = 'insert into ' ~ draft ~ ' select * except (_sign, _version) from ' %}
     {% if rows_out %}
         {% do machinery.wait_for_replicas(machinery.change_log(model)) %}
-        {% do machinery.delete_rows(draft, loses_rows, own.rows) %}
+        {% do machinery.run_statement('delete from ' ~ draft ~ ' where ' ~ loses_rows) %}
     {% endif %}
     {% do machinery.run_statement(
         insert ~ changes ~ ' where _sign > 0' ~ (
