@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from clickgate.common.errors import Refused
@@ -26,6 +26,8 @@ class Server:
     user: str = "default"
     password: str = field(default="", repr=False)
     secure: bool = False
+    # For users' own tools. Clickgate does not connect to it.
+    native_port: int | None = None
 
     def __str__(self) -> str:
         return f"{'https' if self.secure else 'http'}://{self.host}:{self.port}"
@@ -34,6 +36,7 @@ class Server:
         return {
             "CLICKHOUSE_HOST": self.host,
             "CLICKHOUSE_PORT": str(self.port),
+            "CLICKHOUSE_NATIVE_PORT": str(self.native_port or (9440 if self.secure else 9000)),
             "CLICKHOUSE_USER": self.user,
             "CLICKHOUSE_PASSWORD": self.password,
             "CLICKHOUSE_SECURE": str(self.secure).lower(),
@@ -92,13 +95,26 @@ def server_from_environment() -> Server | None:
     secure = _BOOLEANS.get(secure_text.lower())
     if secure is None:
         raise Refused(f"CLICKHOUSE_SECURE is {secure_text!r}. Use true or false.")
-    port = os.environ.get("CLICKHOUSE_PORT") or ("8443" if secure else "8123")
-    if not port.isdecimal() or not 0 < int(port) < 65536:
-        raise Refused(f"CLICKHOUSE_PORT is {port!r}. Use a number from 1 to 65535.")
     return Server(
         host=host,
-        port=int(port),
+        port=_port("CLICKHOUSE_PORT") or (8443 if secure else 8123),
         user=os.environ.get("CLICKHOUSE_USER") or "default",
         password=os.environ.get("CLICKHOUSE_PASSWORD", ""),
         secure=secure,
+        native_port=_port("CLICKHOUSE_NATIVE_PORT"),
     )
+
+
+def _port(name: str) -> int | None:
+    port = os.environ.get(name)
+    if port and not (port.isdecimal() and 0 < int(port) < 65536):
+        raise Refused(f"{name} is {port!r}. Use a number from 1 to 65535.")
+    return int(port) if port else None
+
+
+def reader_of(server: Server) -> Server:
+    """Without a password for a reader, the server's user is taken to be one."""
+    if password := os.environ.get("CLICKHOUSE_READER_PASSWORD"):
+        user = os.environ.get("CLICKHOUSE_READER_USER") or "reader"
+        return replace(server, user=user, password=password)
+    return server

@@ -8,5 +8,6 @@ from clickgate.engine.control import (
     server,
     stop,
 )
+from clickgate.engine.files import READER
 
-__all__ = ["describe", "explain_silence", "is_embedded", "running_server", "server", "stop"]
+__all__ = ["READER", "describe", "explain_silence", "is_embedded", "running_server", "server", "stop"]

@@ -1,5 +1,22 @@
 <clickhouse>
-    <timezone>UTC</timezone>
+    <listen_host>127.0.0.1</listen_host>
+    <http_port from_env="CLICKHOUSE_PORT"/>
+    <tcp_port from_env="CLICKHOUSE_NATIVE_PORT"/>
+    <users_config>users.xml</users_config>
+    <!-- chDB shows its working folder in this database, which would spoil `default`. -->
+    <default_database>_local</default_database>
+    <http_handlers>
+        <!-- After a crash, another program may have taken the port. -->
+        <rule>
+            <url>/ping</url>
+            <handler>
+                <type>static</type>
+                <http_response_headers><X-Clickgate-Pid from_env="ENGINE_PID"/></http_response_headers>
+            </handler>
+        </rule>
+        <defaults/>
+    </http_handlers>
+    <query_log><ttl>event_time + interval 1 day</ttl></query_log>
     <!-- chDB's own pools have two threads, so one long merge would hold up a build's deletes. -->
     <background_pool_size>16</background_pool_size>
     <background_schedule_pool_size>16</background_schedule_pool_size>
@@ -9,7 +26,7 @@
     <max_partition_size_to_drop>0</max_partition_size_to_drop>
     <mark_cache_size>268435456</mark_cache_size>
     <background_message_broker_schedule_pool_size>8</background_message_broker_schedule_pool_size>
-    <!-- SQL here can already reach any file that its user can. -->
+    <!-- The owner's SQL can already reach any file that the process can. -->
     <backups><allowed_path>/</allowed_path></backups>
     <kafka>
         <!-- After a crash, the group waits this long for the dead engine's consumers. -->

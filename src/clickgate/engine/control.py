@@ -3,7 +3,6 @@
 import http.client
 import os
 import re
-import secrets
 import signal
 import subprocess
 import sys
@@ -16,24 +15,26 @@ from clickgate.common import settings
 from clickgate.common.errors import ClickgateError
 from clickgate.common.settings import Server
 from clickgate.common.terminal import say
-from clickgate.engine.files import LOOPBACK, Address, EngineFiles
+from clickgate.engine.files import LOOPBACK, OWNER, READER, Address, EngineFiles
 
 START_TIMEOUT_S = 120
 STOP_TIMEOUT_S = 30
 
 
-def server() -> Server:
+def server(user: str = OWNER) -> Server:
     """The server that the environment names, else this home's engine, started if need be."""
     files = EngineFiles(settings.home())
     if external := _external(files):
-        return external
+        return external if user == OWNER else settings.reader_of(external)
     files.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    prefix = settings.database("") if user == READER else ""
     with files.control:
-        if not files.password.exists() or not files.password.read_text():
-            files.password.touch(mode=0o600)
-            files.password.write_text(secrets.token_hex(24))
-        address = _await_answer(files) or _start(files)
-    return _embedded(files, address)
+        address = _await_answer(files)
+        if address and prefix not in address.prefixes:
+            say("Restarting the embedded engine, so that the reader gets its grants.")
+            _stop(files, address)
+            address = None
+        return _embedded(files, address or _start(files), user)
 
 
 def running_server() -> Server | None:
@@ -82,17 +83,22 @@ def stop() -> str:
     if files.folder.exists():
         with files.control:
             if address := _await_answer(files):
-                for signal_number in (signal.SIGTERM, signal.SIGKILL):
-                    with suppress(ProcessLookupError):
-                        os.kill(address.pid, signal_number)
-                    if not _is_running(files, wait_s=STOP_TIMEOUT_S):
-                        return "Stopped the embedded engine."
-                raise ClickgateError(f"The embedded engine (pid {address.pid}) does not stop.")
+                _stop(files, address)
+                return "Stopped the embedded engine."
     return "The embedded engine is not running."
 
 
-def _embedded(files: EngineFiles, address: Address) -> Server:
-    return Server(LOOPBACK, address.port, password=files.password.read_text())
+def _stop(files: EngineFiles, address: Address) -> None:
+    for signal_number in (signal.SIGTERM, signal.SIGKILL):
+        with suppress(ProcessLookupError):
+            os.kill(address.pid, signal_number)
+        if not _is_running(files, wait_s=STOP_TIMEOUT_S):
+            return
+    raise ClickgateError(f"The embedded engine (pid {address.pid}) does not stop.")
+
+
+def _embedded(files: EngineFiles, address: Address, user: str = OWNER) -> Server:
+    return Server(LOOPBACK, address.port, user, files.password(user), native_port=address.native_port)
 
 
 def _running_at(files: EngineFiles) -> Address | None:
@@ -103,13 +109,13 @@ def _running_at(files: EngineFiles) -> Address | None:
 
 
 def _external(files: EngineFiles) -> Server | None:
-    named = settings.server_from_environment()
+    named, password = settings.server_from_environment(), files.passwords[OWNER]
     # After `eval "$(clickgate env)"` the environment names this home's own engine.
     is_own = (
         named is not None
         and named.host == LOOPBACK
-        and files.password.exists()
-        and named.password == files.password.read_text()
+        and password.exists()
+        and named.password == password.read_text()
     )
     return None if is_own else named
 
@@ -126,7 +132,6 @@ def _answers(address: Address) -> bool:
     try:
         with closing(http.client.HTTPConnection(LOOPBACK, address.port, timeout=5)) as connection:
             connection.request("GET", "/ping")
-            # After a crash, another program may have taken the port.
             return connection.getresponse().getheader("X-Clickgate-Pid") == str(address.pid)
     except (OSError, http.client.HTTPException):
         return False

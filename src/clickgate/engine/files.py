@@ -1,31 +1,43 @@
 """The engine's folder in a home, shared by the engine and the commands that control it."""
 
 import json
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from filelock import FileLock
 
 LOOPBACK = "127.0.0.1"
+OWNER, READER = "clickgate", "reader"
 
 
 @dataclass(frozen=True)
 class Address:
     pid: int
     port: int
+    native_port: int = 0
+    # The values of CLICKGATE_DB_PREFIX whose marts the reader was granted.
+    prefixes: list[str] = field(default_factory=list)
 
 
 class EngineFiles:
     def __init__(self, home: Path) -> None:
         self.folder = home / "engine"
         self.data = self.folder / "data"
-        self.spool = self.folder / "spool"
         self.log = self.folder / "engine.log"
-        self.password = self.folder / "password"
+        self.passwords = {OWNER: self.folder / "password", READER: self.folder / "reader-password"}
         self._address = self.folder / "address.json"
         # The kernel frees these when their holder dies, which a pid file cannot promise.
         self.running = FileLock(self.folder / "running.lock")
         self.control = FileLock(self.folder / "control.lock")
+
+    def password(self, user: str) -> str:
+        """Made on first use. Hold `control`."""
+        file = self.passwords[user]
+        if not file.exists() or not file.read_text():
+            file.touch(mode=0o600)
+            file.write_text(secrets.token_hex(24))
+        return file.read_text()
 
     def read_address(self) -> Address | None:
         try:

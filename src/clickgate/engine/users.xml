@@ -1,0 +1,19 @@
+<clickhouse>
+    <profiles>
+        <default/>
+        <starter><max_sessions_for_user>1</max_sessions_for_user></starter>
+    </profiles>
+    <users>
+        <!-- chDB starts as this user, with no password, and takes its one session before any port opens. -->
+        <default>
+            <password/>
+            <profile>starter</profile>
+            <grants><query>GRANT SYSTEM LISTEN ON *.*</query></grants>
+        </default>
+        <clickgate>
+            <password from_env="CLICKHOUSE_PASSWORD"/>
+            <default_database>default</default_database>
+        </clickgate>
+        <reader><default_database>default</default_database></reader>
+    </users>
+</clickhouse>
