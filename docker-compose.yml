@@ -38,7 +38,7 @@ x-health: &health { interval: 10s, timeout: 20s, retries: 12, start_period: 60s 
 
 services:
   clickhouse:
-    image: clickhouse/clickhouse-server:26.3
+    image: clickhouse/clickhouse-server:26.9
     environment:
       CLICKHOUSE_USER: clickgate
       CLICKHOUSE_PASSWORD: ${CLICKHOUSE_PASSWORD:?set it in .env}
@@ -46,7 +46,7 @@ services:
     ports: ["127.0.0.1:8123:8123"]
     volumes:
       - clickhouse:/var/lib/clickhouse
-      - ./docker/reader.xml:/etc/clickhouse-server/users.d/reader.xml:ro
+      - ./src/clickgate/warehouse/reader.xml:/etc/clickhouse-server/users.d/reader.xml:ro
     ulimits: { nofile: 262144 }
     restart: unless-stopped
     healthcheck:

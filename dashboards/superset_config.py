@@ -27,7 +27,7 @@ FEATURE_FLAGS = {"ENABLE_TEMPLATE_PROCESSING": True}
 
 _PREFIX = os.environ.get("CLICKGATE_DB_PREFIX", "")
 _MARTS = f"{_PREFIX}dm"
-# The hosts that stand for the warehouse in clickgate/databases/. SQL Lab has the second.
+# The hosts that stand for the warehouse in clickgate/databases/. SQL Lab has the second, which opens on dm.
 _WAREHOUSE, _MARTS_ONLY = "warehouse", "marts"
 
 
@@ -64,7 +64,7 @@ def _connect(is_for_sql_lab: bool) -> Any:
     from clickhouse_connect.driver.exceptions import OperationalError
 
     try:
-        connection = dbapi.connect(
+        return dbapi.connect(
             host=os.environ["CLICKHOUSE_HOST"],
             port=int(os.environ["CLICKHOUSE_PORT"]),
             username=os.environ["CLICKHOUSE_USER"],
@@ -77,28 +77,12 @@ def _connect(is_for_sql_lab: bool) -> Any:
             "The warehouse does not answer. Start it, with `clickgate up` if it is the embedded "
             "engine, and reload this page."
         ) from error
-    # A user who is read-only already may not set it.
-    if is_for_sql_lab and connection.client.server_settings["readonly"].value == "0":
-        connection.client.set_client_setting("readonly", 1)
-    return connection
 
 
 def DB_CONNECTION_MUTATOR(url: Any, params: Any, *_: Any) -> tuple[Any, Any]:
     if url.host in (_WAREHOUSE, _MARTS_ONLY):
         params = params | {"creator": partial(_connect, url.host == _MARTS_ONLY)}
     return url, params
-
-
-def SQL_QUERY_MUTATOR(sql: str, database: Any, **_: Any) -> str:
-    """The embedded engine has no users, and the layers before dm hold e-mail and IP addresses."""
-    from superset.exceptions import SupersetGenericDBErrorException
-    from superset.sql.parse import SQLScript
-
-    if database.url_object.host == _MARTS_ONLY:
-        for statement in SQLScript(sql, "clickhouse").statements:
-            if any(not t.table or t.schema not in (None, _MARTS) for t in statement.tables):
-                raise SupersetGenericDBErrorException(f"SQL Lab reads the tables of {_MARTS} only.")
-    return sql
 
 
 def FLASK_APP_MUTATOR(app: Any) -> None:

@@ -63,7 +63,8 @@ class _Relay(BaseHTTPRequestHandler):
             self.server.saw(f"{self.path} {body[:20000].decode(errors='replace')}")
             self.send_response_only(answer.status)
             for name, value in answer.getheaders():
-                self.send_header(name, value)
+                if name.lower() not in ("transfer-encoding", "connection"):
+                    self.send_header(name, value)
             self.send_header("Connection", "close")
             self.end_headers()
             self.wfile.write(content)

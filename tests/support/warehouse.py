@@ -61,14 +61,16 @@ class Warehouse:
     def _environment_with(self, more):
         return self.environment | {name: str(value) for name, value in more.items()}
 
-    def exports(self, **environment):
-        printed = self.run("env", **environment).stdout
+    def exports(self, *options, **environment):
+        printed = self.run("env", *options, **environment).stdout
         return dict(word.split("=", 1) for word in shlex.split(printed)[1::2])
 
     def use_server(self, **environment):
         found = self.exports(**environment)
-        host, port = found["CLICKHOUSE_HOST"], int(found["CLICKHOUSE_PORT"])
-        self._server = Server(host, port, password=found["CLICKHOUSE_PASSWORD"])
+        self._server = Server(
+            *(found["CLICKHOUSE_HOST"], int(found["CLICKHOUSE_PORT"])),
+            *(found["CLICKHOUSE_USER"], found["CLICKHOUSE_PASSWORD"]),
+        )
         self._client = None
         return self._server
 
@@ -78,9 +80,8 @@ class Warehouse:
 
     def connect(self, **options):
         server = self.server
-        return clickhouse_connect.get_client(
-            host=server.host, port=server.port, **{"password": server.password} | options
-        )
+        login = {"username": server.user, "password": server.password}
+        return clickhouse_connect.get_client(host=server.host, port=server.port, **login | options)
 
     @property
     def client(self):
@@ -133,7 +134,10 @@ class Warehouse:
     def reset(self):
         own = "select name from system.databases where lower(name) not in {kept:Array(String)}"
         others = [
-            name for (name,) in self.rows(own, kept=["default", "system", "information_schema"])
+            name
+            for (name,) in self.rows(
+                own, kept=["_local", "default", "system", "information_schema"]
+            )
         ]
         for layer in dict.fromkeys(["kafka", *others]):
             self.client.command(f"drop database if exists {layer}")

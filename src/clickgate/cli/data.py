@@ -1,6 +1,6 @@
 """Commands that move data through and out of the warehouse."""
 
-import shutil
+import codecs
 import sys
 from datetime import UTC, datetime
 from pathlib import Path
@@ -8,7 +8,6 @@ from typing import Annotated, Any
 
 import typer
 import yaml
-from clickhouse_connect.driver.exceptions import DatabaseError, OperationalError
 
 from clickgate import engine, warehouse
 from clickgate.cli.loading import conclude
@@ -18,6 +17,7 @@ from clickgate.common.terminal import printable, results, say
 from clickgate.pipeline import demo as sample
 from clickgate.pipeline.build import build as build_warehouse
 from clickgate.pipeline.build import build_dev
+from clickgate.warehouse.streaming import stream_result
 
 app = typer.Typer()
 
@@ -93,21 +93,12 @@ def sql(
     client = warehouse.connect()
     is_terminal = sys.stdout.isatty()
     usual_format = "PrettyCompactNoEscapes" if is_terminal else "TabSeparated"
-    try:
-        # Not a FORMAT clause, which an INSERT or a query with its own would not take.
-        output = client.raw_stream(
-            query, transport_settings={"X-ClickHouse-Format": output_format or usual_format}
-        )
-    except OperationalError:
-        raise
-    except DatabaseError as error:
-        raise Refused(str(error)) from error
+    blocks = stream_result(client, query, output_format or usual_format)
     if is_terminal:
-        for line in output:
-            cells = line.decode(errors="backslashreplace").split("\t")
-            sys.stdout.write("\t".join(map(printable, cells)))
+        for text in codecs.iterdecode(blocks, "utf-8", "backslashreplace"):
+            sys.stdout.write("\t".join(map(printable, text.split("\t"))))
     else:
-        shutil.copyfileobj(output, sys.stdout.buffer)  # type: ignore[arg-type]
+        sys.stdout.buffer.writelines(blocks)
 
 
 @app.command()

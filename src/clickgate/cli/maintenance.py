@@ -131,6 +131,10 @@ def erase(
         is_built = warehouse.has_table(client, f"{database('dm')}.events")
         if is_built and releases.confirmations(client) == before:
             _correct_totals(server, client)
+    if engine.is_embedded():
+        # Its statements name the person. A server's log is for its administrator to clear.
+        client.command("system flush logs query_log")
+        client.command("truncate table system.query_log")
     results.print("Erased.")
 
 

@@ -47,8 +47,9 @@ def _ready_server(will_build: bool = False) -> settings.Server:
 @app.command()
 def up() -> None:
     """Start the embedded engine, and create STG if it is not there."""
-    _ready_server()
+    server = _ready_server()
     results.print(f"Engine: {engine.describe()[1]}", soft_wrap=True)
+    results.print(f"SQL in the browser: {server}/play", soft_wrap=True)
 
 
 @app.command()
@@ -113,9 +114,18 @@ def serve_metrics(
 
 
 @app.command()
-def env() -> None:
+def env(
+    reader: Annotated[
+        bool,
+        typer.Option("--reader", help="Print the settings of a user who only reads the marts."),
+    ] = False,
+) -> None:
     """Print the exports with which plain dbt works: eval "$(clickgate env)"."""
-    for name, value in project.dbt_environment(_ready_server(will_build=True)).items():
+    if reader:
+        exports = warehouse.reader().as_environment()
+    else:
+        exports = project.dbt_environment(_ready_server(will_build=True))
+    for name, value in exports.items():
         print(f"export {name}={shlex.quote(value)}")
 
 
@@ -150,7 +160,6 @@ def docs(port: Port = 0) -> None:
 @app.command()
 def dashboard() -> None:
     """Start Apache Superset on loopback, with the dashboard imported."""
-    server = engine.server()
-    if not warehouse.has_table(warehouse.connect(server), f"{settings.database('dm')}.sessions"):
+    if not warehouse.has_table(warehouse.connect(), f"{settings.database('dm')}.sessions"):
         raise Refused("There are no marts to show yet. Run `clickgate demo`, or load and build.")
-    superset.start(server)
+    superset.start(warehouse.reader())

@@ -48,7 +48,7 @@ def _configure(files: EngineFiles) -> list[str]:
     reader = re.sub(
         r"(.*GRANT SELECT.* ON )(.*\n)",
         lambda grant: "".join(grant[1] + prefix + grant[2] for prefix in prefixes),
-        (shipped / "reader.xml").read_text(),
+        (shipped.parent / "warehouse" / "reader.xml").read_text(),
     )
     (files.folder / "users.d" / "reader.xml").write_text(reader)
     os.environ.update(

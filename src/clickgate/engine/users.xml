@@ -1,6 +1,6 @@
 <clickhouse>
     <profiles>
-        <default/>
+        <default><http_send_timeout>3600</http_send_timeout></default>
         <starter><max_sessions_for_user>1</max_sessions_for_user></starter>
     </profiles>
     <users>
@@ -14,6 +14,5 @@
             <password from_env="CLICKHOUSE_PASSWORD"/>
             <default_database>default</default_database>
         </clickgate>
-        <reader><default_database>default</default_database></reader>
     </users>
 </clickhouse>

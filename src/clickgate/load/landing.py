@@ -134,13 +134,15 @@ class Landing:
         if stream in self.scratch:
             return self.scratch[stream]
         scratch = self.scratch[stream] = f"{database('meta')}.{SCRATCH}{stream}_{self._suffix}"
-        self.client.command(f"create table {scratch}{on_cluster()} as {_raw(stream)}")
+        self.client.command(
+            f"create table {scratch}{on_cluster()} as {_raw(stream)} "
+            "settings min_parts_to_merge_at_once = 99"
+        )
         # The engine takes off the line ending, which spares this process a copy of each line.
         self.client.command(
             f"alter table {scratch} add column line String ephemeral, "
             "modify column raw default trimRight(line, '\\r\\n'), "
-            f"modify column mapping default {format_str(self._mapping.name if self._mapping else '')}, "
-            "modify setting min_parts_to_merge_at_once = 99"
+            f"modify column mapping default {format_str(self._mapping.name if self._mapping else '')}"
         )
         return scratch
 

@@ -10,7 +10,7 @@ from clickhouse_connect.driver.exceptions import DatabaseError, OperationalError
 from clickgate import engine
 from clickgate.common.errors import ClickgateError, Refused
 from clickgate.common.settings import ALL_STREAMS, database, home, on_cluster
-from clickgate.warehouse import schema
+from clickgate.warehouse import restoring, schema
 
 _CAUSES = {
     "BACKUP_ALREADY_EXISTS": "{folder} already holds a backup. Name a new folder.",
@@ -18,7 +18,7 @@ _CAUSES = {
     "BACKUP_ENTRY_NOT_FOUND": "{folder} is no whole backup of Clickgate's, or was made under another "
     "CLICKGATE_DB_PREFIX.",
     "backups.allowed_path": "ClickHouse may not use {folder}. On a server, it must be within the "
-    "setting backups.allowed_path. An embedded engine of an earlier version needs `clickgate down`.",
+    "setting backups.allowed_path.",
 }
 
 
@@ -75,7 +75,7 @@ def back_up(client: Client, folder: Path) -> int:
 
 
 def restore(client: Client, folder: Path) -> int:
-    """Under other names first, so that a restore which is cut short leaves the warehouse empty."""
+    """Under other names first, so that a restore which is cut short is either undone or finished."""
     folder = folder.expanduser().resolve() if engine.is_embedded() else folder
     stg, staging = database("stg"), database("restoring")
     for table in [f"{stg}.{name}_raw" for name in (*ALL_STREAMS, "record")] + [
@@ -104,10 +104,10 @@ def restore(client: Client, folder: Path) -> int:
             client.command(f"create database if not exists {quote_identifier(layer)}{on_cluster()}")
         for name in places.values():
             client.command(f"drop table if exists {name}{on_cluster()}")
-        moves = ", ".join(f"{staged} to {name}" for staged, name in places.items())
-        client.command(f"rename table {moves}{on_cluster()}")
-    finally:
+        restoring.record_moves(client, places)
+    except BaseException:
         client.command(f"drop database if exists {staging}{on_cluster()}")
+        raise
     schema.ensure(client)
     # The backup held the build lock.
     runs = f"{database('dq')}.runs"

@@ -7,14 +7,15 @@ import clickhouse_connect
 from clickhouse_connect.driver import Client
 
 from clickgate import engine, project
-from clickgate.common.errors import ClickgateError
+from clickgate.common.errors import ClickgateError, Refused
 from clickgate.common.settings import Server, database
 from clickgate.common.terminal import say
+from clickgate.engine.files import READER
 from clickgate.project.dbt_runner import run_macro
 from clickgate.tables import has_table, session_settings
 from clickgate.warehouse import schema
 
-__all__ = ["connect", "has_table", "open_client"]
+__all__ = ["connect", "has_table", "open_client", "reader"]
 
 QUERY_TIMEOUT_S = 6 * 3600
 
@@ -37,14 +38,33 @@ def connect(server: Server | None = None) -> Client:
     """A client on a warehouse whose schema is in place."""
     server = server or engine.server()
     client = open_client(server, send_receive_timeout=QUERY_TIMEOUT_S)
-    schema.ensure(client)
-    project.recall(client)
-    _mend_marts(server, client)
+    if not _is_read_only(client):
+        schema.ensure(client)
+        project.recall(client)
+        _mend_marts(server, client)
     return client
 
 
+def reader() -> Server:
+    """Settings that may be handed on: their user can neither write nor see raw lines."""
+    server = engine.server(READER)
+    client = open_client(server)
+    raw_lines = f"{database('stg')}.browser_raw"
+    if not _is_read_only(client) or client.command(f"check grant select(raw) on {raw_lines}"):
+        raise Refused(
+            f"The user {server.user} is no reader: it can write, or read {raw_lines}. Create one "
+            "with the grants of docs/servers.md, and set CLICKHOUSE_READER_USER and "
+            "CLICKHOUSE_READER_PASSWORD."
+        )
+    return server
+
+
+def _is_read_only(client: Client) -> bool:
+    return client.server_settings["readonly"].value != "0"
+
+
 def _mend_marts(server: Server, client: Client) -> None:
-    """If the engine died while it exchanged the marts, finish that before anything reads them."""
+    """If a kill came between the exchanges of two marts, finish that before anything reads them."""
     is_switching = f"select count() from {database('dq')}.publications final where not is_done"
     # A build that lives is done with it in a moment.
     for _ in range(20):

@@ -4,6 +4,7 @@ from clickhouse_connect.driver import Client
 
 from clickgate.common.errors import ClickgateError
 from clickgate.common.settings import ALL_STREAMS, database, on_cluster
+from clickgate.warehouse import restoring
 
 # Whenever a table below changes, raise one of these and migrate in `ensure`. Projects that `init`
 # made refuse any other version, so it rises only when they could no longer read the tables.
@@ -179,6 +180,8 @@ def missing_tables(client: Client) -> list[str]:
 def ensure(client: Client) -> None:
     """Create what is missing. Safe to repeat, and to run twice at once."""
     stored, known = stored_format(client), (FORMAT_VERSION, REVISION)
+    if not stored[0] and restoring.finish_moves(client):
+        stored = stored_format(client)
     if stored > known:
         raise ClickgateError(
             "This warehouse has format version {}.{}, and this Clickgate knows versions up to {}.{}. "

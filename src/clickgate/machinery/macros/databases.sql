@@ -72,12 +72,15 @@
     {% do machinery.run_statement('insert into ' ~ relation ~ ' ' ~ query) if machinery.on_cluster() %}
 {% endmacro %}
 
-{# By hard links. In one statement, every replica would attach the parts, and 26.3 would lose the other settings. #}
+{# By hard links. Cloud and replicas do not take CLONE AS. #}
 {% macro link_table(original, copy, setting) %}
-    {% for statement in ['create table {0}{3} as {1}', 'alter table {0} modify setting {2}', 'alter table {0} attach partition all from {1}']
-        if machinery.on_cluster() or adapter.is_before_version('26.11') %}
-        {% do machinery.run_statement(statement.format(copy, original, setting, machinery.on_cluster())) %}
-    {% else %}
-        {% do machinery.run_statement('create table ' ~ copy ~ ' clone as ' ~ original ~ ' settings ' ~ setting) %}
+    {% do machinery.run_statement('create table ' ~ copy ~ machinery.on_cluster() ~ ' as ' ~ original ~ ' settings ' ~ setting) %}
+    {% do machinery.run_statement('alter table ' ~ copy ~ ' attach partition all from ' ~ original) %}
+{% endmacro %}
+
+{# Cloud takes one pair a statement. A lone server gets all in one, which no kill of dbt can part. #}
+{% macro move_tables(verb, pairs) %}
+    {% for some in pairs | batch(1 if target.name == 'cloud' or machinery.on_cluster() else pairs | length) %}
+        {% do machinery.run_statement(verb ~ ' ' ~ some | join(', ') ~ machinery.on_cluster()) %}
     {% endfor %}
 {% endmacro %}

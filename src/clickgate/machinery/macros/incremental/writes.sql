@@ -16,7 +16,10 @@
     {% if key and 'Nullable' in (types.get(key) or run_query('describe (select ' ~ key ~ ' from ' ~ draft ~ ')')[0][1]) %}
         {% do machinery.refuse(model.name ~ ': rebuild_by (' ~ key ~ ') can be NULL, and NULL matches no key. Use ifNull().') %}
     {% endif %}
-    {% do machinery.write_comments(draft, types, 'add index landed landed_at type minmax granularity 16' if 'landed_at' in types) %}
+    {% do machinery.write_comments(draft, types) %}
+    {% if 'landed_at' in types %}
+        {% do machinery.run_statement('alter table ' ~ draft ~ machinery.on_cluster() ~ ' add index landed landed_at type minmax granularity 16') %}
+    {% endif %}
 
     {% set scopes = {} %}
     {% for _, by, name in machinery.find_scopes(sql) if key and not state.mixes_keys %}{% do scopes.update({name: by}) %}{% endfor %}
@@ -148,9 +151,9 @@
     {% endfor %}
 {% endmacro %}
 
-{% macro write_comments(relation, present, other_change='') %}
+{% macro write_comments(relation, present) %}
     {% set alter %}
-        alter table {{ relation }}{{ machinery.on_cluster() }} {{ other_change ~ ', ' if other_change }}modify comment {{ machinery.sql_literal(model.description | trim) }}
+        alter table {{ relation }}{{ machinery.on_cluster() }} modify comment {{ machinery.sql_literal(model.description | trim) }}
         {%- for name, column in model.columns.items() if name in present %},
             comment column `{{ name }}` {{ machinery.sql_literal(column.description | trim) }}
         {%- endfor %}

@@ -71,7 +71,7 @@
             {% do moves.append(machinery.scratch_table(name) ~ ' to ' ~ machinery.table_in(kept, name)) %}
         {% endif %}
     {% endfor %}
-    {% do machinery.run_statement('rename table ' ~ moves | join(', ') ~ machinery.on_cluster()) if moves %}
+    {% do machinery.move_tables('rename table', moves) %}
     {% set versions, lines = {}, machinery.inspect_tables(machinery.stream_models()).values() | sum('rows') %}
     {% for id in upstream if id in outcomes %}{% do versions.update({id: outcomes[id].version}) %}{% endfor %}
     {{ return({'marts': copies, 'versions': versions, 'definitions': machinery.definitions_of(upstream.values()), 'lines': lines}) }}

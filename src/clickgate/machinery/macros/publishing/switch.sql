@@ -1,5 +1,5 @@
-{# Makes dm show a release. One statement exchanges all marts, so no kill of dbt can part them. The
-   engine can die halfway through it, so dq.publications has the intent first, and repeating is safe. #}
+{# Makes dm show a release. A kill can come between two marts, so dq.publications has the intent
+   first, and repeating is safe. #}
 {% macro last_switch(release_id=none) %}
     {% for number, id, action, is_done, release in machinery.fetch_rows(
         'select number, release_id, action, is_done, contents from ' ~ machinery.layer_database('dq') ~ '.publications final '
@@ -49,8 +49,8 @@
         {% do machinery.record_switch(switch, 0) %}
         {% do machinery.record_restatements(switch, machinery.table_in(kept, copies.headline_figures)) if copies.headline_figures %}
     {% endif %}
-    {% do machinery.run_statement('exchange tables ' ~ pairs | join(', ') ~ machinery.on_cluster()) if pairs %}
-    {% do machinery.run_statement('rename table ' ~ additions | join(', ') ~ machinery.on_cluster()) if additions %}
+    {% do machinery.move_tables('exchange tables', pairs) %}
+    {% do machinery.move_tables('rename table', additions) %}
     {% if not switch.is_done %}
         {% do machinery.drop_tables(dm, switch.release.replaces | reject('in', copies)) %}
         {% do machinery.record_switch(switch, 1) %}

@@ -27,7 +27,7 @@
 {% macro refuse(reason) %}{{ exceptions.raise_compiler_error(reason) }}{% endmacro %}
 
 {% macro check_settings() %}
-    {% if not machinery.has_table(machinery.production_database('meta') ~ '.node_results') %}
+    {% if not (machinery.has_table(machinery.production_database('meta') ~ '.node_results') and machinery.has_table(machinery.production_database('stg') ~ '.format_version')) %}
         {% do machinery.refuse('This warehouse lacks some of its tables. Run `clickgate up` to create them.') %}
     {% elif machinery.fetch_rows('select max(version) from ' ~ machinery.production_database('stg') ~ '.format_version')[0][0] != 1 %}
         {% do machinery.refuse('This warehouse has another format version than this dbt project.') %}

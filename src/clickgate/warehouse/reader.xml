@@ -1,13 +1,26 @@
+<!-- The reader of the embedded engine and of Docker Compose. It sees no raw line, e-mail or IP address. -->
 <clickhouse>
     <profiles>
-        <reader><readonly>2</readonly></reader>
+        <reader>
+            <readonly>2</readonly>
+            <!-- These name files, and the embedded engine takes any path. -->
+            <constraints>
+                <format_schema><const/></format_schema>
+                <format_schema_source><const/></format_schema_source>
+                <format_template_resultset><const/></format_template_resultset>
+                <format_template_row><const/></format_template_row>
+                <output_format_schema><const/></output_format_schema>
+                <input_format_record_errors_file_path><const/></input_format_record_errors_file_path>
+                <format_avro_schema_registry_url><const/></format_avro_schema_registry_url>
+            </constraints>
+        </reader>
     </profiles>
     <users>
-        <!-- For Superset. It sees no raw line, e-mail or IP address. -->
         <reader>
             <password from_env="CLICKHOUSE_READER_PASSWORD"/>
             <networks><ip>::/0</ip></networks>
             <profile>reader</profile>
+            <default_database>default</default_database>
             <grants>
                 <query>GRANT SHOW DATABASES ON default.*</query>
                 <query>GRANT SELECT ON dm.*</query>
