@@ -1,15 +1,18 @@
 """The `clickgate` command. Commands import what they need late, so that the quick ones stay quick."""
 
 import logging
+import re
+import shutil
 import sys
 from importlib import metadata
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 from clickhouse_connect.driver.exceptions import ClickHouseError, OperationalError
 
 from clickgate import engine
 from clickgate.cli import data, dq, kafka, loading, maintenance, publishing, services
+from clickgate.common import settings
 from clickgate.common.errors import ClickgateError
 from clickgate.common.terminal import say
 
@@ -46,6 +49,19 @@ def _options(
     pass
 
 
+def _fail(cause: str, exit_code: int = 3) -> NoReturn:
+    say(cause, "red")
+    home = settings.home()
+    # An engine that could not start for this reason could not write that in its log either.
+    is_home_full = exit_code == 3 and home.exists() and shutil.disk_usage(home).free < 2**20
+    if is_home_full or re.search("NOT_ENOUGH_SPACE|No space left on device", cause):
+        say(
+            "The disk is full. Free some space, then run the command again; nothing is lost by that.",
+            "red",
+        )
+    sys.exit(exit_code)
+
+
 def main() -> None:
     # They log failures that are raised too.
     for library in ("clickhouse_connect", "urllib3"):
@@ -53,14 +69,11 @@ def main() -> None:
     try:
         app(prog_name="clickgate")
     except ClickgateError as error:
-        say(str(error), "red")
-        sys.exit(error.exit_code)
+        _fail(str(error), error.exit_code)
     except OperationalError as error:
-        say(engine.explain_silence(error), "red")
-        sys.exit(3)
+        _fail(engine.explain_silence(error))
     except (ClickHouseError, OSError) as error:
-        say(str(error), "red")
-        sys.exit(3)
+        _fail(str(error))
     except Exception:
         # Python's own exit code, 1, would say that a gate is red.
         sys.excepthook(*sys.exc_info())

@@ -1,6 +1,10 @@
 <clickhouse>
     <profiles>
-        <default><http_send_timeout>3600</http_send_timeout></default>
+        <default>
+            <http_send_timeout>3600</http_send_timeout>
+            <!-- An answer otherwise goes through a file, and on a full disk it comes back empty. -->
+            <http_response_buffer_size>67108864</http_response_buffer_size>
+        </default>
         <starter><max_sessions_for_user>1</max_sessions_for_user></starter>
     </profiles>
     <users>

@@ -108,6 +108,7 @@ def restore(client: Client, folder: Path) -> int:
     except BaseException:
         client.command(f"drop database if exists {staging}{on_cluster()}")
         raise
+    restoring.finish_moves(client)
     schema.ensure(client)
     # The backup held the build lock.
     runs = f"{database('dq')}.runs"

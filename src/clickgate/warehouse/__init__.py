@@ -60,7 +60,7 @@ def reader() -> Server:
 
 
 def _is_read_only(client: Client) -> bool:
-    return client.server_settings["readonly"].value != "0"
+    return bool(client.command("select getSetting('readonly')"))
 
 
 def _mend_marts(server: Server, client: Client) -> None:
