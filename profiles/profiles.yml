@@ -41,8 +41,6 @@ clickgate:
         max_partition_size_to_drop: 0
         # Replicated tables otherwise refuse a delete with a subquery.
         allow_nondeterministic_mutations: 1
-        # An answer otherwise goes through a file, and on a full disk it comes back empty, with no error.
-        http_response_buffer_size: 67108864
 
     # Reads production's STG, and writes only to databases whose names end in `_dev`. Any target
     # whose name starts with `dev` works so, such as a copy of this one named `dev_ann`.

@@ -44,7 +44,7 @@ BUILD = ("build", "--vars", "{reporting_currency: EUR}")
 
 @pytest.fixture(scope="module")
 def engine(tmp_path_factory):
-    owner = Warehouse(tmp_path_factory.mktemp("engine"))
+    owner = Warehouse(tmp_path_factory.mktemp("engine"), CLICKGATE_DB_PREFIX="shop_")
     yield owner
     owner.run("down")
 
@@ -56,6 +56,7 @@ def shop(engine, tmp_path_factory):
     shop.project, world = folder / "project", folder / "world"
     shop.run("init", shop.project)
     shop.environment |= {
+        "CLICKHOUSE_READER_PASSWORD": engine.exports("--reader")["CLICKHOUSE_PASSWORD"],
         "CLICKGATE_DB_PREFIX": "shop_",
         "CLICKGATE_SUPERSET_ENV": SUPERSET_ENV,
         "CLICKGATE_PROJECT": str(shop.project),
@@ -237,7 +238,7 @@ def test_every_chart_follows_the_filters_or_says_that_it_does_not(board, shop):
     assert {title for title in titles if "(ignores" not in title} == {NOTICE, "Long visits"}
 
 
-def test_sql_lab_reads_the_marts_and_nothing_else(board, shop):
+def test_sql_lab_reads_the_marts_and_nothing_else(board, shop, engine):
     _, database = named(board, "database", "database_name", "Clickgate marts")
 
     def run(sql):
@@ -246,10 +247,13 @@ def test_sql_lab_reads_the_marts_and_nothing_else(board, shop):
     (sessions,) = rows(shop, "select count() from dm.sessions")[0]
     assert run("select count() as n from sessions")["data"] == [{"n": sessions}]
     assert run("select count() as n from shop_dm.sessions")["data"] == [{"n": sessions}]
+    assert len(run("select date from sessions limit 1")["data"]) == 1
+    assert run("select currentUser() as name")["data"] == [{"name": "reader"}]
     for sql, refusal in {
-        "select * from shop_stg.geo_raw": "shop_dm only",
-        "select * from sessions where user_id in (select user_id from shop_dds.click)": "shop_dm only",
-        "select * from merge('shop_stg', 'geo')": "shop_dm only",
+        "select * from shop_stg.geo_raw": "ACCESS_DENIED",
+        "select * from sessions where user_id in (select user_id from shop_dds.click)": "ACCESS_DENIED",
+        "select * from merge('shop_stg', 'geo')": "Exception",
+        f"select file('{engine.home}/engine/password')": "Exception",
         "drop table sessions": "DDL",
         "select 1 settings readonly = 0": "readonly",
     }.items():

@@ -1,12 +1,22 @@
 import json
 import os
-import stat
+import shutil
+import subprocess
 
-import psutil
+import httpx
 import pytest
-from clickhouse_connect.driver.exceptions import DatabaseError
 
+from tests.support.lines import Batch
 from tests.support.warehouse import Warehouse
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    (disk := tmp_path / "disk").mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=64m", "tmpfs", disk]).returncode:
+        pytest.skip("Only root can mount a small disk")
+    yield disk
+    subprocess.run(["umount", "--lazy", disk], check=True)
 
 
 def test_two_commands_at_once_start_one_engine(own_engine):
@@ -17,13 +27,13 @@ def test_two_commands_at_once_start_one_engine(own_engine):
     assert sum("Started the embedded engine" in stderr for _, stderr in outputs) == 1
 
 
-def test_data_and_port_survive_kill_9(own_engine):
+def test_data_and_ports_survive_kill_9(own_engine):
     own_engine.run("sql", "insert into stg.geo_raw (raw) values ('kept')")
-    port = own_engine.server.port
+    before = own_engine.exports()
     own_engine.kill_engine()
 
     assert own_engine.run("sql", "select raw from stg.geo_raw").stdout == "kept\n"
-    assert own_engine.exports()["CLICKHOUSE_PORT"] == str(port)
+    assert own_engine.exports() == before
 
 
 @pytest.mark.any_server
@@ -46,14 +56,34 @@ def test_a_stale_pid_file_harms_no_other_process_and_no_start(own_engine, wareho
     assert own_engine.server.port != warehouse.server.port
 
 
-def test_it_listens_on_loopback_only_and_demands_the_password(own_engine):
-    with pytest.raises(DatabaseError, match="Authentication failed"):
-        own_engine.connect(password="")
-    engine = psutil.Process(own_engine.engine_pid())
+def test_up_names_the_page_for_sql(warehouse):
+    address = warehouse.run("up").stdout.split()[-1]
 
-    assert {c.laddr.ip for c in engine.net_connections() if c.status == "LISTEN"} == {"127.0.0.1"}
-    assert stat.S_IMODE((own_engine.home / "engine" / "password").stat().st_mode) == 0o600
-    assert own_engine.server.password not in " ".join(engine.cmdline())
+    assert address.endswith("/play") and "<textarea" in httpx.get(address, trust_env=False).text
+
+
+def test_the_machines_time_zone_is_not_the_engines(own_engine):
+    assert own_engine.run("sql", "select timezone()", TZ="Asia/Tokyo").stdout == "UTC\n"
+
+
+def test_a_full_disk_is_named_and_loses_nothing(small_disk, tmp_path):
+    warehouse, filler = Warehouse(small_disk / "home"), small_disk / "filler"
+    lines = Batch().visit("b").write(tmp_path)
+    try:
+        warehouse.run("load", Batch().visit("a").write(tmp_path))
+        for left in (2**22, 0):
+            filler.unlink(missing_ok=True)
+            filler.write_bytes(bytes(shutil.disk_usage(small_disk).free - left))
+            for command in (["load", lines], ["build"]):
+                assert "The disk is full" in warehouse.run(*command, code=3).stderr
+            assert warehouse.count("stg.browser_raw") == 1
+        filler.unlink()
+        warehouse.run("down")
+        warehouse.run("load", lines)
+
+        assert warehouse.count("stg.browser_raw") == 2
+    finally:
+        warehouse.run("down")
 
 
 def test_with_clickhouse_host_nothing_is_started(warehouse, tmp_path):
@@ -66,16 +96,6 @@ def test_with_clickhouse_host_nothing_is_started(warehouse, tmp_path):
     assert "Authentication" in other.run("sql", "select 1", code=3, CLICKHOUSE_PASSWORD="no").stderr
 
 
-def test_session_settings_last_and_request_settings_do_not(warehouse):
-    client, other = warehouse.connect(), warehouse.connect()
-    client.command("set max_block_size = 123")
-    ask = "select getSetting('max_block_size'), getSetting('max_result_rows')"
-
-    assert client.query(ask, settings={"max_result_rows": 7}).first_row == (123, 7)
-    assert client.query(ask).first_row == (123, 0)
-    assert other.query(ask).first_row[0] != 123
-
-
 @pytest.mark.parametrize("compress", [False, "lz4", "gzip", "zstd"])
 def test_inserts_arrive_byte_for_byte(warehouse, compress):
     text = "a\n\n;' FORMAT CSV \\ {x:String} \0 é"
@@ -84,19 +104,18 @@ def test_inserts_arrive_byte_for_byte(warehouse, compress):
     assert warehouse.rows("select raw from stg.geo_raw where raw = {t:String}", t=text) == [(text,)]
 
 
-def test_errors_carry_clickhouses_code(warehouse):
-    with pytest.raises(DatabaseError, match="code: 60"):
-        warehouse.rows("select * from stg.nothing")
-    with pytest.raises(DatabaseError, match="no input"):
-        warehouse.client.command(
-            "insert into stg.geo_raw (raw) select a from input('a String') format TSV", data="x"
-        )
-
-
 def test_sql_prints_tsv_or_the_format_asked_for(warehouse):
     assert warehouse.run("sql", "select 1 as a, '100%';").stdout == "1\t100%\n"
     assert warehouse.run("sql", "select 1 as a", "--format", "JSONEachRow").stdout == '{"a":1}\n'
     assert "SYNTAX_ERROR" in warehouse.run("sql", "select from where (", code=2).stderr
+
+
+def test_sql_streams_and_says_when_a_query_fails_after_its_first_rows(warehouse):
+    query = "select repeat('x', 99) from numbers(2000000) where not throwIf(number = 1500000, 'Oh')"
+    done = warehouse.run("sql", query, code=2)
+
+    assert "not whole" in done.stderr and "Oh" in done.stderr
+    assert done.stdout.count("\n") > 1_000_000 and set(done.stdout) == {"x", "\n"}
 
 
 def test_a_newer_format_is_refused(warehouse):

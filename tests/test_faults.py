@@ -15,7 +15,7 @@ WATCHED = ("events", "sessions", "daily_kpi", "funnel", "users")
 WRITES = [
     r"create or replace table \S+sessions_keys",
     r"insert into \S+sessions_work",
-    r"sessions_draft` clone as",
+    r"sessions_draft` attach partition",
     r"insert into \S+changes_sessions",
     r"delete from \S+sessions_draft",
     r"insert into \S+sessions_draft",

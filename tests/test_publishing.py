@@ -1,5 +1,6 @@
 import re
 import shutil
+from pathlib import Path
 
 from tests.support.lines import Batch, uid
 from tests.support.tripwire import Tripwire
@@ -115,7 +116,7 @@ def test_kept_releases_are_few_and_erasure_reaches_them(warehouse, project_copy,
     assert ("2025-01-01", "sessions", 2, 3, "data") in warehouse.rows(RESTATED)
     paths = "select path from system.parts where active and table like 'events%' and database = 'dm_releases'"
     if not warehouse.environment.get("CLICKHOUSE_HOST"):
-        files = [warehouse.home / "engine" / path / "data.bin" for (path,) in warehouse.rows(paths)]
+        files = [Path(path, "data.bin") for (path,) in warehouse.rows(paths)]
         assert any(file.stat().st_nlink > 1 for file in files)
 
     config.write_text(config.read_text().replace("gates: [large_restatements, ", "gates: ["))
@@ -141,7 +142,7 @@ def test_no_kill_leaves_the_marts_mixed(own_engine, tmp_path):
 
     with Tripwire(warehouse.server) as wire:
         for statement, sessions in {
-            r"scratch_\S+_sessions_\S+ clone as": 1,
+            r"scratch_\S+_sessions_\S+ attach partition": 1,
             r"insert into \S+publications": 1,
             r"exchange tables": 2,
         }.items():

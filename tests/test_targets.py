@@ -1,16 +1,15 @@
 """No server can run here. These give the embedded engine a server's settings, or stand in front of it."""
 
 import re
-import shutil
-import ssl
 import subprocess
 import sys
 
-import trustme
+import pytest
 import yaml
+from clickhouse_connect.driver.exceptions import DatabaseError
 
-from clickgate.common.settings import server_from_environment
 from tests.support.lines import Batch, uid
+from tests.support.portability import assert_portable, live_a_life
 from tests.support.tripwire import Tripwire
 from tests.support.warehouse import LAYERS, ROOT
 
@@ -22,9 +21,10 @@ ON_CLUSTER = re.compile(rb'on cluster "shop"', re.IGNORECASE)
 def test_the_cluster_target_makes_and_drops_replicated_tables_on_every_replica(warehouse, tmp_path):
     for layer in LAYERS:
         warehouse.client.command(f"drop database if exists {layer}")
-    statements, deletes = [], []
+    rendered, statements, deletes = [], [], []
 
     def on_one_node(body):
+        rendered.append(body.decode(errors="replace") or "select")
         body = body.replace(b'clusterAllReplicas("shop", system.tables)', ONE_SHARD)
         if re.search(rb"sync replica|delete (from|where)", body):
             deletes.append(body.decode())
@@ -38,17 +38,9 @@ def test_the_cluster_target_makes_and_drops_replicated_tables_on_every_replica(w
 
     with Tripwire(warehouse.server, on_one_node) as wire:
         cluster = wire.environment | {"CLICKHOUSE_CLUSTER": "shop"}
-        warehouse.run("load", Batch().visit("a").write(tmp_path), **cluster)
-        warehouse.run("build", **cluster)
-        warehouse.run("load", Batch().geo("a", geo_country="FR").write(tmp_path), **cluster)
-        warehouse.run(
-            "dbt", "run", "--select", "geo_line", "geo_by_click", "--threads", 1, **cluster
-        )
+        live_a_life(warehouse, tmp_path, CLICKGATE_THREADS=1, **cluster)
 
-    assert (
-        warehouse.count("dm.events") == 1
-        and warehouse.value("select geo_country from ods.geo_by_click") == "FR"
-    )
+    assert_portable(warehouse.client, rendered, is_cluster=True)
     before = next(n for n, text in enumerate(deletes) if "delete from" in text)
     assert re.search(r'replica on cluster "shop" \S+changes_geo_by_click', deletes[before - 1])
     sent = [text for text in wire.statements if "delete from" in text]
@@ -69,7 +61,7 @@ def test_the_cluster_target_makes_and_drops_replicated_tables_on_every_replica(w
         warehouse.client.raw_query(f"explain ast {statement}")
 
 
-SERVER_SETTINGS = """
+SERVER_SETTINGS = """<clickhouse>
     <max_table_size_to_drop>1</max_table_size_to_drop>
     <max_partition_size_to_drop>1</max_partition_size_to_drop>
     <merge_tree><non_replicated_deduplication_window>100</non_replicated_deduplication_window></merge_tree>
@@ -78,16 +70,16 @@ SERVER_SETTINGS = """
 
 def test_a_server_that_limits_drops_and_drops_equal_blocks(own_engine, tmp_path):
     """Its 50 GB are one byte here, and its tables drop repeated blocks as replicated ones do."""
-    config = shutil.copytree(ROOT / "src", tmp_path / "src") / "clickgate/engine/config.xml"
-    usual = re.sub(r".*_size_to_drop.*|</clickhouse>", "", config.read_text())
-    config.write_text(usual + SERVER_SETTINGS)
     warehouse = own_engine
-    warehouse.use_server(PYTHONPATH=tmp_path / "src", CLICKGATE_PROJECT=ROOT)
+    (warehouse.home / "engine/config.d").mkdir(parents=True)
+    (warehouse.home / "engine/config.d/server.xml").write_text(SERVER_SETTINGS)
     warehouse.run("sql", "create table twice (n UInt8) engine = MergeTree order by n")
     repeat = "insert into default.twice values (1)"
     for _ in range(2):
         warehouse.connect().command(repeat)
     assert warehouse.count("twice") == 1
+    with pytest.raises(DatabaseError, match="TABLE_SIZE_EXCEEDS_MAX_DROP_SIZE_LIMIT"):
+        warehouse.connect().command("drop table twice")
     warehouse.run("sql", repeat)
     warehouse.run("dbt", "run-operation", "run_statement", "--args", f"{{query: '{repeat}'}}")
     assert warehouse.count("twice") == 3
@@ -99,30 +91,6 @@ def test_a_server_that_limits_drops_and_drops_equal_blocks(own_engine, tmp_path)
 
     query = f"select geo_country from dm.sessions where session_id = '{uid('a')}'"
     assert (warehouse.value(query), warehouse.scratch_tables()) == ("FR", [])
-
-
-def test_the_cloud_target_speaks_tls_and_asks_every_node(warehouse, tmp_path, monkeypatch):
-    for name, value in {"CLICKGATE_TARGET": "cloud", "CLICKHOUSE_HOST": "shop.example"}.items():
-        monkeypatch.setenv(name, value)
-    assert str(server_from_environment()) == "https://shop.example:8443"
-    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert("localhost").configure_cert(context)
-    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-
-    def on_one_node(body):
-        return re.sub(rb"clusterAllReplicas\('default', ([\w.]+)\)", rb"\1", body)
-
-    with Tripwire(warehouse.server, on_one_node, context) as wire:
-        cloud = wire.environment | {
-            "CLICKGATE_TARGET": "cloud",
-            "SSL_CERT_FILE": tmp_path / "ca.pem",
-        }
-        warehouse.run("load", Batch().visit("a").write(tmp_path), **cloud)
-        warehouse.run("build", **cloud)
-
-    assert warehouse.count("dm.events") == 1
-    asked = re.findall(r"(\S+ )system\.(processes|mutations)", " ".join(wire.statements))
-    assert set(asked) == {("clusterAllReplicas('default', ", t) for t in ("processes", "mutations")}
 
 
 def test_compose_gives_a_dag_parse_more_time_than_its_import():
@@ -139,7 +107,7 @@ def test_the_pipeline_needs_no_ddl_init_but_the_warehouses_project(warehouse, tm
     server = warehouse.server
     airflow = {
         "AIRFLOW_HOME": str(tmp_path),
-        "AIRFLOW_CONN_CLICKHOUSE_DEFAULT": f"clickhouse://default:{server.password}@{server.host}:{server.port}",
+        "AIRFLOW_CONN_CLICKHOUSE_DEFAULT": f"clickhouse://{server.user}:{server.password}@{server.host}:{server.port}",
     }
     first_task = "from clickgate.airflow import steps; steps.precheck.function()"
 

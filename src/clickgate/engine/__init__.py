@@ -4,10 +4,10 @@ import http.client
 import os
 import re
 import signal
-import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from subprocess import DEVNULL, Popen
 
 from filelock import Timeout
 
@@ -39,10 +39,9 @@ def server(user: str = OWNER) -> Server:
 def running_server() -> Server | None:
     """As `server`, but None if the engine is stopped. Starts nothing."""
     files = EngineFiles(settings.home())
-    if external := _external(files):
-        return external
-    address = _running_at(files)
-    return _embedded(files, address) if address else None
+    if not (external := _external(files)) and (address := _running_at(files)):
+        return _embedded(files, address)
+    return external
 
 
 def is_embedded() -> bool:
@@ -96,10 +95,8 @@ def _stop(files: EngineFiles, address: Address) -> None:
     raise ClickgateError(f"The embedded engine (pid {address.pid}) does not stop.")
 
 
-def _embedded(files: EngineFiles, address: Address, user: str = OWNER) -> Server:
-    return Server(
-        LOOPBACK, address.port, user, files.password(user), native_port=address.native_port
-    )
+def _embedded(files: EngineFiles, at: Address, user: str = OWNER) -> Server:
+    return Server(LOOPBACK, at.port, user, files.password(user), native_port=at.native_port)
 
 
 def _running_at(files: EngineFiles) -> Address | None:
@@ -112,13 +109,8 @@ def _running_at(files: EngineFiles) -> Address | None:
 def _external(files: EngineFiles) -> Server | None:
     named, password = settings.server_from_environment(), files.passwords[OWNER]
     # After `eval "$(clickgate env)"` the environment names this home's own engine.
-    is_own = (
-        named is not None
-        and named.host == LOOPBACK
-        and password.exists()
-        and named.password == password.read_text()
-    )
-    return None if is_own else named
+    own = (LOOPBACK, password.read_text()) if password.exists() else None
+    return None if named and (named.host, named.password) == own else named
 
 
 def _is_running(files: EngineFiles, wait_s: float = 0) -> bool:
@@ -138,9 +130,7 @@ def _answers(address: Address) -> bool:
         return False
 
 
-def _await_answer(
-    files: EngineFiles, child: subprocess.Popen[bytes] | None = None
-) -> Address | None:
+def _await_answer(files: EngineFiles, child: Popen[bytes] | None = None) -> Address | None:
     """The engine's address once it answers, or None once it is gone."""
     deadline = time.monotonic() + START_TIMEOUT_S
     while child.poll() is None if child else _is_running(files):
@@ -154,9 +144,9 @@ def _await_answer(
 
 def _start(files: EngineFiles) -> Address:
     with files.log.open("ab") as log:
-        child = subprocess.Popen(
+        child = Popen(
             [sys.executable, "-m", "clickgate.engine", str(files.folder.parent)],
-            stdin=subprocess.DEVNULL,
+            stdin=DEVNULL,
             stdout=log,
             stderr=log,
             cwd=files.folder,

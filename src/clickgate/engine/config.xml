@@ -9,13 +9,12 @@
         <!-- After a crash, another program may have taken the port. -->
         <rule>
             <url>/ping</url>
-            <handler>
-                <type>static</type>
-                <http_response_headers><X-Clickgate-Pid from_env="ENGINE_PID"/></http_response_headers>
-            </handler>
+            <handler><type>static</type><http_response_headers><X-Clickgate-Pid from_env="ENGINE_PID"/></http_response_headers></handler>
         </rule>
         <defaults/>
     </http_handlers>
+    <!-- chDB does not notice a write that finds no room, so it must stop before the disk is full. -->
+    <storage_configuration><disks><default><keep_free_space_bytes>16777216</keep_free_space_bytes></default></disks></storage_configuration>
     <query_log><ttl>event_time + interval 1 day</ttl></query_log>
     <!-- chDB's own pools have two threads, so one long merge would hold up a build's deletes. -->
     <background_pool_size>16</background_pool_size>

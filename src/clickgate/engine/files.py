@@ -34,8 +34,8 @@ class EngineFiles:
     def password(self, user: str) -> str:
         """Made on first use. Hold `control`."""
         file = self.passwords[user]
-        if not file.exists() or not file.read_text():
-            file.touch(mode=0o600)
+        file.touch(mode=0o600)
+        if not file.read_text():
             file.write_text(secrets.token_hex(24))
         return file.read_text()
 

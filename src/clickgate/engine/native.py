@@ -14,8 +14,7 @@ from types import ModuleType
 
 
 def load() -> ModuleType:
-    package = importlib.util.find_spec("chdb")
-    if package is None:
+    if not (package := importlib.util.find_spec("chdb")):
         raise ModuleNotFoundError("chdb-core is not installed")
     sys.modules["chdb"] = importlib.util.module_from_spec(package)
     if sys.platform == "linux":

@@ -2,7 +2,7 @@
     <profiles>
         <default>
             <http_send_timeout>3600</http_send_timeout>
-            <!-- An answer otherwise goes through a file, and on a full disk it comes back empty. -->
+            <!-- An answer otherwise goes through a file, and on a full disk chDB sends it empty. -->
             <http_response_buffer_size>67108864</http_response_buffer_size>
         </default>
         <starter><max_sessions_for_user>1</max_sessions_for_user></starter>

@@ -14,7 +14,7 @@ PLACE = "landed_at, ifNull(origin_partition, 0), origin_position"
 
 
 def session_settings() -> dict[str, int | str]:
-    """What profiles.yml sets for dbt, with the reasons."""
+    """What profiles.yml sets for dbt's writes, with the reasons."""
     by_target: dict[str, dict[str, int | str]] = {
         "cloud": {"select_sequential_consistency": 1},
         "cluster": {"insert_quorum": "auto"},
@@ -27,7 +27,6 @@ def session_settings() -> dict[str, int | str]:
         "allow_nondeterministic_mutations": 1,
         "mutations_sync": 2,
         "alter_sync": 2,
-        "http_response_buffer_size": 2**26,
         **by_target.get(target(), {}),
     }
 

@@ -17,7 +17,7 @@ def stream_result(client: Client, query: str, output_format: str) -> Iterator[by
     try:
         # Not a FORMAT clause, which an INSERT or a query with its own would not take.
         answer = client.raw_stream(query, transport_settings={"X-ClickHouse-Format": output_format})
-        for block in answer.stream(2**20):  # type: ignore[attr-defined]
+        for block in answer.stream(2**20):  # type: ignore[union-attr]
             held += block
             yield held[:-_HELD_BACK]
             held = held[-_HELD_BACK:]
