@@ -103,15 +103,19 @@ def test_the_next_command_finishes_a_switch_that_was_killed_between_two_marts(cl
 
 
 def test_the_next_command_finishes_a_restore_that_was_killed_between_two_tables(cloud, tmp_path):
+    def contents():
+        # A merge may drop a repeated key at any moment.
+        return {table: set(rows) for table, rows in cloud.snapshot("stg", "dm").items()}
+
     cloud.run("backup", tmp_path / "backup", **cloud.login)
-    stored = cloud.snapshot("stg", "dm")
+    stored = contents()
     cloud.reset()
     kill_at(cloud, r"rename table .*`geo_raw`", "restore", tmp_path / "backup")
-    assert cloud.snapshot("stg", "dm") != stored
+    assert contents() != stored
 
     cloud.run("up", **cloud.login)
 
-    assert cloud.snapshot("stg", "dm") == stored and cloud.tables("restoring") == []
+    assert contents() == stored and cloud.tables("restoring") == []
 
 
 def test_the_query_log_has_no_statement_that_cloud_refuses(cloud):

@@ -71,6 +71,7 @@ def test_a_full_disk_is_named_and_loses_nothing(small_disk, tmp_path):
     lines = Batch().visit("b").write(tmp_path)
     try:
         warehouse.run("load", Batch().visit("a").write(tmp_path))
+        assert warehouse.count("stg.browser_raw") == 1
         for left in (2**22, 0):
             filler.unlink(missing_ok=True)
             filler.write_bytes(bytes(shutil.disk_usage(small_disk).free - left))

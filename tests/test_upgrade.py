@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -81,15 +82,19 @@ def is_history(layer, table):
     return layer in KEPT or table.endswith(("_line", "_errors")) or table == "event_quarantine"
 
 
+def check_out(commit, folder):
+    archive = subprocess.run(["git", "-C", ROOT, "archive", commit], capture_output=True)
+    if archive.returncode and not os.environ.get("CI"):
+        pytest.skip(f"The commit {commit} is not in this checkout's history.")
+    folder.mkdir()
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+
+
 @pytest.fixture(scope="module", params=RELEASES)
 def old(request, tmp_path_factory):
     """A home and a project as that release left them. The tests take them further, in order."""
     folder = tmp_path_factory.mktemp("upgrade")
-    archive = subprocess.run(["git", "-C", ROOT, "archive", request.param], capture_output=True)
-    if archive.returncode and not os.environ.get("CI"):
-        pytest.skip(f"The commit {request.param} is not in this checkout's history.")
-    (folder / "release").mkdir()
-    subprocess.run(["tar", "-x", "-C", folder / "release"], input=archive.stdout, check=True)
+    check_out(request.param, folder / "release")
     shop = folder / "shop"
     released = {"PYTHONPATH": folder / "release" / "src", "CLICKGATE_PROJECT": shop}
     warehouse = Warehouse(folder / "home")
@@ -170,7 +175,7 @@ def test_the_old_dag_files_and_module_names_still_load(old):
         ".".join(file.relative_to(old.folder / "release/src").with_suffix("").parts)
         for file in (old.folder / "release/src").rglob("[a-z]*.py")
     ]
-    names = [f"import {name}" for name in modules if "plugins" not in name]
+    names = [f"import {name}" for name in modules if not re.search(r"plugins|engine\.", name)]
     dags = [f"runpy.run_path({str(file)!r})" for file in old.shop.glob("dags/*.py")]
     own = {"CLICKGATE_PROJECT": str(old.shop), "AIRFLOW_HOME": str(old.folder / "airflow")}
 
@@ -239,3 +244,20 @@ def test_upgrade_keeps_the_users_changes_and_the_home(old, tmp_path):
     parser.write_text(parser.read_text().replace("as geo_timezone", "as renamed"))
     refused = warehouse.run("dbt", "run", "--select", "geo_line", code=1, **own)
     assert "without its column geo_timezone" in refused.stdout
+
+
+def test_a_home_of_format_1_4_opens_whole_while_its_engine_still_runs(own_engine, tmp_path):
+    check_out("63b6b8c", tmp_path / "release")
+    warehouse, released = own_engine, {"PYTHONPATH": tmp_path / "release/src"}
+    warehouse.run("load", Batch().visit("a").write(tmp_path), **released)
+    warehouse.run(
+        "sql", "create table own engine = MergeTree order by n as select 7 as n", **released
+    )
+    before = warehouse.use_server(**released)
+    stored = warehouse.snapshot("default", *KEPT)
+
+    now = warehouse.use_server(CLICKGATE_PROJECT=tmp_path / "release")
+
+    assert (before.user, now.user) == ("default", "clickgate")
+    assert (now.port, now.password) == (before.port, before.password)
+    assert stored["default.own"] == [b"7"] and warehouse.snapshot("default", *KEPT) == stored

@@ -143,17 +143,12 @@ def _await_answer(files: EngineFiles, child: Popen[bytes] | None = None) -> Addr
 
 
 def _start(files: EngineFiles) -> Address:
+    command = [sys.executable, "-m", "clickgate.engine", str(files.folder.parent)]
     with files.log.open("ab") as log:
         child = Popen(
-            [sys.executable, "-m", "clickgate.engine", str(files.folder.parent)],
-            stdin=DEVNULL,
-            stdout=log,
-            stderr=log,
-            cwd=files.folder,
-            start_new_session=True,
+            command, stdin=DEVNULL, stdout=log, stderr=log, cwd=files.folder, start_new_session=True
         )
-    address = _await_answer(files, child)
-    if address is None:
+    if not (address := _await_answer(files, child)):
         last_lines = "\n".join(files.log.read_text(errors="replace").splitlines()[-3:])
         raise ClickgateError(f"The embedded engine did not start. {files.log} ends:\n{last_lines}")
     say(f"Started the embedded engine at {LOOPBACK}:{address.port}. `clickgate down` stops it.")

@@ -63,11 +63,15 @@ def _configure(files: EngineFiles) -> list[str]:
     return prefixes
 
 
-def _declare_default_database(metadata: Path) -> None:
-    """In a home of format 1.4, only a link names the folder of its tables."""
-    metadata.mkdir(parents=True, exist_ok=True)
-    link, declaration = metadata / "default", metadata / "default.sql"
-    if not declaration.exists() or not declaration.read_text():
+def _mend(data: Path) -> None:
+    # On a full disk chDB leaves a statement's file empty, and would then not start.
+    for file in [*data.glob("metadata/*.sql"), *data.glob("store/*/*/*.*")]:
+        if not file.stat().st_size:
+            file.unlink()
+    # In a home of format 1.4, only a link names the folder of the database `default`.
+    link, declaration = data / "metadata/default", data / "metadata/default.sql"
+    if not declaration.exists():
+        link.parent.mkdir(parents=True, exist_ok=True)
         folder = link.readlink().name if link.is_symlink() else uuid.uuid4()
         declaration.write_text(f"ATTACH DATABASE _ UUID '{folder}' ENGINE = Atomic")
 
@@ -77,7 +81,7 @@ def serve(files: EngineFiles) -> None:
     # chDB reads config.xml from here. Without it, it would listen with no password.
     os.chdir(files.folder)
     prefixes = _configure(files)
-    _declare_default_database(files.data / "metadata")
+    _mend(files.data)
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
     chdb, (reading, writing) = native.load(), os.pipe()
 
