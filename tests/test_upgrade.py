@@ -254,10 +254,10 @@ def test_a_home_of_format_1_4_opens_whole_while_its_engine_still_runs(own_engine
         "sql", "create table own engine = MergeTree order by n as select 7 as n", **released
     )
     before = warehouse.use_server(**released)
-    stored = warehouse.snapshot("default", *KEPT)
+    stored = warehouse.snapshot("default", "stg")
 
-    now = warehouse.use_server(CLICKGATE_PROJECT=tmp_path / "release")
+    now = warehouse.use_server()
 
     assert (before.user, now.user) == ("default", "clickgate")
     assert (now.port, now.password) == (before.port, before.password)
-    assert stored["default.own"] == [b"7"] and warehouse.snapshot("default", *KEPT) == stored
+    assert stored["default.own"] == [b"7"] and warehouse.snapshot("default", "stg") == stored
