@@ -3,9 +3,9 @@ import tempfile
 from pathlib import Path
 
 import benchmarks
-from benchmarks import builds, charts, feeds, flat, scale, scheduler, streaming, switch
+from benchmarks import builds, charts, feeds, flat, results, scale, scheduler, streaming, switch
 
-PARTS = ("builds", "charts", "feeds", "flat", "scheduler", "streaming", "switch")
+PARTS = ("builds", "charts", "feeds", "flat", "results", "scheduler", "streaming", "switch")
 
 
 def main() -> None:
@@ -25,6 +25,8 @@ def main() -> None:
                 scale.run(options.huge, Path(folder))
             elif part == "feeds":
                 feeds.run(Path(folder))
+            elif part == "results":
+                results.run(Path(folder))
             else:
                 module = {
                     "flat": flat,
