@@ -85,7 +85,24 @@ def DB_CONNECTION_MUTATOR(url: Any, params: Any, *_: Any) -> tuple[Any, Any]:
     return url, params
 
 
+def _keep_own_limits() -> None:
+    """SQL Lab puts its limit in the place of a query's own, even of `limit 1 by`. This puts it around."""
+    from superset.db_engine_specs.clickhouse import ClickHouseConnectEngineSpec
+    from superset.sql.parse import LimitMethod, SQLStatement
+
+    set_limit = SQLStatement.set_limit_value
+
+    def add_limit(statement: Any, limit: int, method: Any = LimitMethod.FORCE_LIMIT) -> None:
+        has_own = statement._parsed.args.get("limit")
+        set_limit(statement, limit, LimitMethod.WRAP_SQL if has_own else method)
+
+    SQLStatement.set_limit_value = add_limit
+    ClickHouseConnectEngineSpec.get_limit_from_sql = staticmethod(lambda sql: None)
+
+
 def FLASK_APP_MUTATOR(app: Any) -> None:
+    _keep_own_limits()
+
     def mark_as_utf8(response: Any) -> Any:
         """Without the mark, Excel garbles accents."""
         if response.mimetype == "text/csv" and not response.is_streamed:

@@ -241,19 +241,24 @@ def test_every_chart_follows_the_filters_or_says_that_it_does_not(board, shop):
 def test_sql_lab_reads_the_marts_and_nothing_else(board, shop, engine):
     _, database = named(board, "database", "database_name", "Clickgate marts")
 
-    def run(sql):
-        return board.call("POST", "sqllab/execute/", database_id=database["id"], sql=sql).json()
+    def run(sql, **more):
+        query = {"database_id": database["id"], "sql": sql} | more
+        return board.call("POST", "sqllab/execute/", **query).json()
 
     (sessions,) = rows(shop, "select count() from dm.sessions")[0]
     assert run("select count() as n from sessions")["data"] == [{"n": sessions}]
     assert run("select count() as n from shop_dm.sessions")["data"] == [{"n": sessions}]
-    assert len(run("select date from sessions limit 1")["data"]) == 1
+    for limit in ("limit 1", "limit 3 offset 2", "limit 1 by date"):
+        query = f"select toString(date) as day from shop_dm.sessions order by date desc {limit}"
+        for page in ({}, {"queryLimit": 1000}):
+            assert [(row["day"],) for row in run(query, **page)["data"]] == shop.rows(query)
+    assert len(run("select date from sessions limit 50", queryLimit=10)["data"]) == 10
     assert run("select currentUser() as name")["data"] == [{"name": "reader"}]
     for sql, refusal in {
         "select * from shop_stg.geo_raw": "ACCESS_DENIED",
         "select * from sessions where user_id in (select user_id from shop_dds.click)": "ACCESS_DENIED",
-        "select * from merge('shop_stg', 'geo')": "Exception",
-        f"select file('{engine.home}/engine/password')": "Exception",
+        "select * from merge('shop_stg', 'geo')": "no tables",
+        f"select file('{engine.home}/engine/password')": "getcwd",
         "drop table sessions": "DDL",
         "select 1 settings readonly = 0": "readonly",
     }.items():
