@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import httpx
 import pytest
@@ -85,6 +86,31 @@ def test_a_full_disk_is_named_and_loses_nothing(small_disk, tmp_path):
         assert warehouse.count("stg.browser_raw") == 2
     finally:
         warehouse.run("down")
+
+
+def test_a_damaged_table_stops_the_build_until_its_lines_are_loaded_again(own_engine, tmp_path):
+    lines = Batch().visit("a").write(tmp_path)
+    own_engine.run("load", lines)
+    part = own_engine.value("select path from system.parts where table = 'browser_raw' and active")
+    own_engine.run("down")
+    os.truncate(f"{part}/data.bin", 1)
+
+    refusal = own_engine.run("build", code=3).stderr
+    assert "stg.browser_raw" in refusal and "files are damaged" in refusal
+
+    manual = (Path(__file__).parents[1] / "docs/backup.md").read_text()
+    consent = own_engine.home / "engine/config.d/damaged.xml"
+    consent.parent.mkdir()
+    own_engine.run("down")
+    consent.write_text(manual.split("```xml")[1].split("```")[0])
+    lost = own_engine.run("sql", "select database, table from system.detached_parts")
+    assert lost.stdout == "stg\tbrowser_raw\n"
+    consent.unlink()
+    own_engine.run("down")
+    own_engine.run("unload", lines, "--yes")
+    own_engine.run("load", lines, "--again")
+    own_engine.run("build", "--full-refresh")
+    assert own_engine.count("stg.browser_raw") == own_engine.count("dm.events") == 1
 
 
 def test_with_clickhouse_host_nothing_is_started(warehouse, tmp_path):

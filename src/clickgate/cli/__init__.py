@@ -59,6 +59,12 @@ def _fail(cause: str, exit_code: int = 3) -> NoReturn:
             "The disk is full. Free some space, then run the command again; nothing is lost by that.",
             "red",
         )
+    if "broken parts to remove" in cause:
+        say(
+            "A table's files are damaged, so its rows are not all there. Restore a backup into a "
+            'new home, or see "A damaged table" in docs/backup.md.',
+            "red",
+        )
     sys.exit(exit_code)
 
 
