@@ -47,10 +47,14 @@ vars:
   # How many releases `clickgate rollback` can choose from, with the published one.
   releases_kept: 5
 
+  # A model whose parents have fewer rows is computed for all keys, and such a table has no index.
+  small_table_rows: 20000
   # Rows per query when a model is built in slices. Memory grows with it.
   slice_rows: 1000000
   # How long a build waits for another one before it is refused.
   lock_wait_s: 1800
+  # `clickgate upgrade` raises this. The package refuses a project that was made for another.
+  project_format: 2
 
 flags:
   send_anonymous_usage_stats: false

@@ -1,7 +1,7 @@
 -- Seldom one person: likelier a placeholder that belongs in ignored_ids.csv.
 {{ config(severity='error' if 'shared_customer_ids' in var('gates') else 'warn', tags=['traffic']) }}
 
-{% set most = var('max_devices_per_person', 20) %}
+{% set most = var('max_devices_per_person') %}
 
 select
     person_id,

@@ -1,6 +1,6 @@
 {# Empty while the var is unset. For the sample shop's warehouse, `clickgate` gives the shop's. #}
 {% macro reporting_currency() -%}
-    {{ sql_literal((var('reporting_currency', none) or env_var('CLICKGATE_SAMPLE_CURRENCY', '')) | string | trim | upper) }}
+    {{ sql_literal((var('reporting_currency') or env_var('CLICKGATE_SAMPLE_CURRENCY', '')) | string | trim | upper) }}
 {%- endmacro %}
 
 

@@ -54,7 +54,7 @@
 
 
 {% macro is_cancelled(status) -%}
-    has([{% for name in var('cancelled_statuses', []) %}{{ sql_literal(name | lower) }}, {% endfor %}'cancelled'], lowerUTF8({{ status }}))
+    has([{% for name in var('cancelled_statuses') %}{{ sql_literal(name | lower) }}, {% endfor %}'cancelled'], lowerUTF8({{ status }}))
 {%- endmacro %}
 
 

@@ -104,7 +104,7 @@ select
     link_medium,
     ad_click_id,
     matched_patterns::Array(LowCardinality(String)) as matched_patterns,
-    {{ properties_named('properties', var('mart_properties', [])) }} as properties,
+    {{ properties_named('properties', var('mart_properties')) }} as properties,
     multiIf(is_backend, joined_person_id, is_counted, own_person_id, null) as person_id,
     multiIf(is_backend, joined_user_id, is_counted, user_id, null) as session_user_id,
     is_backend,

@@ -14,7 +14,7 @@ models:
           config:
             severity: warn
             tags: [traffic]
-            meta: { threshold: "beyond ±{{ var('max_share_shift', 0.1) }}", reads_all_dates: true }
+            meta: { threshold: "beyond ±{{ var('max_share_shift') }}", reads_all_dates: true }
     columns:
       - name: event_id
         description: "{{ doc('event_id') }}"

@@ -6,7 +6,7 @@
     },
 ) }}
 
-{% set most = [var('max_touches_per_conversion', 100) | int, 3] | max %}
+{% set most = [var('max_touches_per_conversion') | int, 3] | max %}
 
 with
 

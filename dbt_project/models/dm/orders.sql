@@ -44,7 +44,7 @@ customers as (
     select
         person_id,
         valid_from,
-        {{ traits_named('traits', var('mart_traits', [])) }} as traits
+        {{ traits_named('traits', var('mart_traits')) }} as traits
     from {{ looked_up(ref('customer'), 'person_id', this) }}
 ),
 

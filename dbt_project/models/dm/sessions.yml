@@ -15,7 +15,7 @@ models:
           config:
             severity: warn
             tags: [traffic]
-            meta: { threshold: "beyond ±{{ var('max_share_shift', 0.1) }}", reads_all_dates: true }
+            meta: { threshold: "beyond ±{{ var('max_share_shift') }}", reads_all_dates: true }
       - share_vs_past:
           name: unknown_device_share
           description: The share of sessions on an unknown device has moved.
@@ -26,7 +26,7 @@ models:
           config:
             severity: warn
             tags: [traffic]
-            meta: { threshold: "beyond ±{{ var('max_share_shift', 0.1) }}", reads_all_dates: true }
+            meta: { threshold: "beyond ±{{ var('max_share_shift') }}", reads_all_dates: true }
     columns:
       - name: session_id
         description: "{{ doc('session_id') }}"

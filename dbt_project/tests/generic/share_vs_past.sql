@@ -16,7 +16,7 @@
         arrayReduce('medianOrNull', arrayMap(day -> flagged_on[day] / events_on[day], past_days)) as reference,
         share - reference as value,
         toBool(ifNull(abs(value) > greatest(
-            {{ var('max_share_shift', 0.1) }}, 2 / sqrt(least(total, arraySum(day -> events_on[day], past_days)))
+            {{ var('max_share_shift') }}, 2 / sqrt(least(total, arraySum(day -> events_on[day], past_days)))
         ), false)) as is_failing,
         concat(
             {{ sql_literal(label) }}, ': ', round(share * 100), '% on ', check_date, ', and usually ', round(reference * 100), '%.'
