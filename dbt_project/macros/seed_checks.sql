@@ -65,7 +65,7 @@
     {% set created = dbt.create_csv_table(model, agate_table) %}
     {% for name, column in model.columns.items() if column.config.meta.get('may_be_absent') %}
         {% for change in ('drop column if exists {}', 'add column {} String') %}
-            {% do machinery.run_statement('alter table ' ~ this ~ ' ' ~ change.format(name)) %}
+            {% do machinery.write('alter table ' ~ this ~ ' ' ~ change.format(name)) %}
         {% endfor %}
     {% endfor %}
     {{ return(created) }}

@@ -13,7 +13,7 @@
     ),
 
     days as (
-        {% if machinery.is_partial_check() %}
+        {% if machinery.asked_for() %}
             select {{ machinery.check_date() }} as check_date, check_date < {{ reporting_date('now()') }} as is_complete
         {% else %}
             select assumeNotNull(max(day)) - days_back as check_date, days_back = 1 as is_complete

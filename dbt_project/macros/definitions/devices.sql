@@ -39,7 +39,7 @@
 
 {# Without the lists, every crawler would pass for a person. #}
 {% macro require_lists(relation) %}
-    {% if execute and not (machinery.has_table(relation) and machinery.fetch_rows('select 1 from ' ~ relation ~ ' limit 1')) %}
+    {% if execute and not (machinery.has_table(relation) and machinery.fetch('select 1 from ' ~ relation ~ ' limit 1')) %}
         {{ exceptions.raise_compiler_error('This warehouse has no user-agent lists yet. Run `clickgate up` to store them.') }}
     {% endif %}
 {% endmacro %}

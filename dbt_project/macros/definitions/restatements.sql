@@ -1,6 +1,6 @@
 {# The published headline figures that `figures` has otherwise, each with its day's published total. #}
 {% macro restated_figures(figures) -%}
-    {%- set published = machinery.production_database('dm') ~ '.headline_figures' -%}
+    {%- set published = machinery.shared('dm.headline_figures') -%}
     {%- set published = published if execute and machinery.has_table(published) else '(select * from ' ~ figures ~ ' where false)' -%}
     select
         date as day,
@@ -21,8 +21,8 @@
 
 {# Marts of version 0.1 have no headline figures. Without them, nobody would see what an upgrade moves. #}
 {% macro add_to_published_marts() %}
-    {% set dm = machinery.production_database('dm') %}
+    {% set dm = machinery.shared('dm') %}
     {% if execute and not machinery.is_dev() and machinery.has_table(dm ~ '.sessions') and not machinery.has_table(dm ~ '.' ~ this.name) %}
-        {% do machinery.store_query(dm ~ '.' ~ this.name, model.compiled_code | replace('`' ~ this.schema ~ '`', dm)) %}
+        {% do machinery.create_table(dm ~ '.' ~ this.name, model.compiled_code | replace('`' ~ this.schema ~ '`', dm)) %}
     {% endif %}
 {% endmacro %}

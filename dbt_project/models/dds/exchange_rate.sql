@@ -1,4 +1,4 @@
-{{ config(meta={'rebuild_by': 'row_key', 'is_separable': true}) }}
+{{ config(meta={'rebuild_by': 'row_key'}) }}
 
 select
     row_key,

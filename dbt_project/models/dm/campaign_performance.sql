@@ -1,4 +1,4 @@
-{{ config(meta={'rebuild_by': 'date', 'is_separable': true}) }}
+{{ config(meta={'rebuild_by': 'date'}) }}
 
 with
 

@@ -1,4 +1,4 @@
-{{ config(meta={'rebuild_by': 'date', 'is_separable': true}, post_hook='{{ add_to_published_marts() }}') }}
+{{ config(meta={'rebuild_by': 'date'}, post_hook='{{ add_to_published_marts() }}') }}
 
 with
 

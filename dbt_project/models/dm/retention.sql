@@ -1,4 +1,4 @@
-{{ config(meta={'rebuild_by': 'cohort_week', 'is_separable': true}) }}
+{{ config(meta={'rebuild_by': 'cohort_week'}) }}
 
 with
 

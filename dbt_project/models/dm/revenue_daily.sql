@@ -1,4 +1,4 @@
-{{ config(tags=['reads_dds'], meta={'rebuild_by': 'date', 'is_separable': true}) }}
+{{ config(tags=['reads_dds'], meta={'rebuild_by': 'date'}) }}
 
 with
 

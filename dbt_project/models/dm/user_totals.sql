@@ -1,7 +1,7 @@
 {{ config(
     order_by=['cohort_week', bucket('user_id')],
     meta={
-        'rebuild_by': 'user_id', 'is_separable': true,
+        'rebuild_by': 'user_id',
         'indexed_by': ['user_id'],
         'counted_by': ['sessions', 'conversions'],
     },

@@ -1,3 +1,3 @@
-{{ config(meta={'rebuild_by': 'landed_at', 'is_separable': true}) }}
+{{ config(meta={'rebuild_by': 'landed_at'}) }}
 
 {{ rejected_lines(ref('table_line')) }}

@@ -5,8 +5,8 @@
     With `only_repeats` it has just the keys that came more than once.
 #}
 {% test lines_add_up(model, landed, lines, accepted, rejected, only_repeats=false) %}
-    {% set is_expired = 'toDate(landed_at) in (select day from ' ~ machinery.production_database('stg') ~ '.expired_days)' %}
-    {% set taken = row_counts(lines, {'landed_at': 'landed_at'}) %}
+    {% set is_expired = machinery.is_expired() %}
+    {% set taken = machinery.batches_of(lines) %}
     with counts as (
         select
             (

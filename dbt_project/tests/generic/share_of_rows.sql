@@ -24,7 +24,7 @@
             {{ failing }} and not {{ is_accepted(row_key, check_name) }} as fails
         from {{ model }}
         where
-            {{ machinery.is_unpublished(model, stream, until_settled=waits_for_streams) }}
+            {{ is_unpublished(model, stream, until_settled=waits_for_streams) }}
             {% if waits_for_streams %}and not {{ is_in_grace_period('is_streamed', 'landed_at') }}{% endif %}
     ),
 

@@ -134,7 +134,7 @@ def _volatile(nodes: list[NodeResult]) -> list[str]:
         *(f"{stg}.expired_days", f"{stg}.unloaded_files"),
         *(f"{dq}.accepted_rows", "system.tables"),
     }
-    macro = (project.MACHINERY / "macros/incremental/unsteady.sql").read_text("utf-8")
+    macro = (project.MACHINERY / "macros/incremental/patterns.sql").read_text("utf-8")
     unsteady_sql = vars(jinja2.Template(macro).module)["unsteady_sql"]()
 
     def is_steady(node: NodeResult) -> bool:

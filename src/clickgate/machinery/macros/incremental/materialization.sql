@@ -1,112 +1,93 @@
 {#
-    A table that always equals its select, at the cost of what changed. docs/architecture.md has
-    the design. Every write goes to a scratch table, which one exchange then makes the real one.
-
-    rebuild_by       the expression that groups rows which are rebuilt together
-    is_separable     its author vouches that a key's rows come from that key's rows of the parents alone
-    is_volatile      the select reads what dbt does not know of: run it whole on every build
-    keeps_inserts    rows inserted by hand stay until a full refresh
-    indexed_by       the keys by which its rows are looked up: see index.sql
-    counted_by       the expressions by which its rows are counted: see counts.sql
-    stream           it has a row for each STG line of this stream, and mends itself by their counts
+    A table that always equals its select, at the cost of what changed. docs/architecture.md has the design,
+    and the keys of `meta`.
 #}
-{% materialization exact_incremental, adapter='clickhouse' %}
-    {% set stock_configs = ['ttl', 'settings', 'query_settings', 'primary_key', 'indexes', 'projections', 'sql_header'] %}
-    {% if config.get('contract').enforced or model.config.items() | selectattr(0, 'in', stock_configs) | selectattr(1) | first
-        or config.get('engine', machinery.merge_tree()) | replace('()', '') not in ('MergeTree', machinery.merge_tree()) %}
-        {% do machinery.refuse_to_lose_history('as a plain table') if machinery.option('stream') %}
+{% materialization exact_incremental, adapter="clickhouse" %}
+    {% set stock = ["ttl", "settings", "query_settings", "primary_key", "indexes", "projections", "sql_header"] %}
+    {% if model.config.items() | selectattr(0, "in", stock) | selectattr(1) | first or model.contract.enforced
+        or not modules.re.fullmatch("(Replicated)?MergeTree(\\(\\))?", config.get("engine", "MergeTree")) %}
+        {% do machinery.refuse_to_lose_history("as a plain table") %}
+        {% do graph.tables.pop(model.relation_name, none) %}
         {{ return(materialization_table_clickhouse()) }}
     {% endif %}
-    {% set target = this.incorporate(type='table') %}
-    {{ run_hooks(pre_hooks, inside_transaction=false) }}{{ run_hooks(pre_hooks) }}
+    {{ run_hooks(pre_hooks, inside_transaction=false) }}
+    {{ run_hooks(pre_hooks) }}
 
-    {# A model that only names `release` waits for the gates, and reads nothing of it. #}
-    {% set read = dict(machinery.read_nodes(model).items() | rejectattr('1.name', 'eq', 'release')) %}
-    {% set parents, own = machinery.known_tables(read.values()), machinery.inspect_tables([model]).get(model.relation_name) %}
-    {% set state = {
-        'definition': local_md5(tojson([sql, machinery.option('rebuild_by'), config.get('order_by'), config.get('partition_by'), 'layout 2'])),
-        'docs': local_md5(tojson([model.description, model.columns])),
-        'read_versions': dict(zip(parents.keys(), parents.values() | map(attribute='version'))),
-    } %}
-    {% set is_known = own and own.state.definition == state.definition %}
-    {% do state.update({'mixes_keys': true}) if machinery.may_mix_keys() or is_known and own.state.mixes_keys %}
-    {% set plan = machinery.plan_build(target, own, parents, state) %}
-
-    {% if plan.reason %}
-        {% do machinery.refuse_to_lose_history(plan.reason) if machinery.option('stream') and (should_full_refresh() or not own) %}
-        {% do machinery.rebuild_table(target, parents, state, own is not none) %}
-    {% else %}
-        {% do machinery.write_comments(target, machinery.columns_of(target)) if own.state.docs != state.docs %}
-        {% for name in ('indexed_by', 'place', 'counted_by') if name in own.state and own.version == own.built_version %}
-            {% do state.update({name: own.state[name]}) %}
-        {% endfor %}
+    {% set rows_before = graph.catalog.get(model.relation_name, {}).get("rows", 0) %}
+    {% set plan = machinery.plan_build() %}
+    {% set outcome = machinery.rebuild(plan) if plan.reason else machinery.update_table(plan) %}
+    {% set table = graph.tables[model.relation_name] %}
+    {% if outcome != "up to date" and machinery.mixes_keys(table, plan) %}
+        {% set outcome = machinery.rebuild(dict(plan, reason="its keys do not stand alone", stands_alone=false)) %}
+        {% set table = graph.tables[model.relation_name] %}
     {% endif %}
-    {% set outcome = 'rebuilt: ' ~ plan.reason if plan.reason else machinery.update_table(target, own, parents, state, plan.key_queries) %}
-    {% do machinery.build_index_and_counts(target) %}
+    {% do machinery.write_comments(table) %}
+    {% do machinery.build_aids(table) %}
 
-    {% do apply_grants(target, config.get('grants'), should_revoke=true) %}
-    {{ run_hooks(post_hooks) }}{{ run_hooks(post_hooks, inside_transaction=false) }}
-    {% do store_raw_result('main', message=outcome, code='OK', rows_affected=machinery.known_table(target).rows - (own.rows if own else 0)) %}
-    {{ return({'relations': [target]}) }}
+    {% do apply_grants(this, config.get("grants")) %}
+    {{ run_hooks(post_hooks) }}
+    {{ run_hooks(post_hooks, inside_transaction=false) }}
+    {% do store_raw_result("main", message=outcome, code="OK", rows_affected=table.rows - rows_before) %}
+    {{ return({"relations": [this.incorporate(type="table")]}) }}
 {% endmaterialization %}
 
-{# Those that the table's state does not name yet. Until it does, readers scan the table. #}
-{% macro build_index_and_counts(target) %}
-    {% set table = machinery.known_table(target) %}
-    {% set state = dict(table.state, indexed_by=machinery.option('indexed_by') or [], counted_by=machinery.option('counted_by') or []) %}
-    {% do state.update({'place': machinery.place_of(config.get('order_by') or []) if state.indexed_by else []}) %}
-    {% for name, build in {'indexed_by': machinery.build_index, 'counted_by': machinery.build_counts}.items() if state[name] and state[name] != table.state[name] %}
-        {% do machinery.settle_state(table, dict(table.state, **{name: []})) if table.state[name] %}
-        {% do build(target, state, table) %}
-    {% endfor %}
-    {% do machinery.settle_state(table, state) if state.indexed_by or state.counted_by or table.state.indexed_by or table.state.counted_by %}
-{% endmacro %}
-
-{% macro option(name) %}{{ return((model.config.meta or {}).get(name, model.config.get(name))) }}{% endmacro %}
-
-{# `reason` to rebuild it whole, or `key_queries`, of which none means every key. #}
-{% macro plan_build(target, own, parents, state) %}
-    {% if should_full_refresh() %}
-        {{ return({'reason': 'full refresh'}) }}
-    {% elif not own or not own.state %}
-        {{ return({'reason': 'first build'}) }}
-    {% elif own.state.definition != state.definition %}
-        {{ return({'reason': 'its definition has changed'}) }}
-    {% elif machinery.option('stream') %}
-        {% do machinery.remember_table(own, own.state) %}
-        {% set batches = machinery.unread_batches(machinery.find_scopes(sql)[0][2], target) %}
-        {% set plan = machinery.find_changes(sql, parents, own.state.read_versions) %}
-        {% do plan.key_queries.append(batches) if not plan.reason and machinery.fetch_rows(batches ~ ' limit 1') %}
-        {{ return(plan) }}
-    {% elif own.version != own.built_version and not machinery.option('keeps_inserts') %}
-        {{ return({'reason': 'it was changed by hand'}) }}
+{# A `reason` to rebuild it whole, or the `queries` for the keys to compute, of which none means all. #}
+{% macro plan_build() %}
+    {% set table, is_stream = graph.tables.get(model.relation_name), machinery.option("stream") %}
+    {% set code = modules.re.sub("(?m)^\\s*--.*", "", sql).split() | join(" ") %}
+    {% set read = machinery.parents_of(model) | select("in", code) | list %}
+    {% set parents = machinery.tracked(read) %}
+    {% set plan = {
+        "parents": parents,
+        "read": dict(zip(parents, parents.values() | map(attribute="version"))),
+        "definition": local_md5(tojson([
+            modules.re.sub("(?s)/\\*<\\*/.*?/\\*>\\*/", "", sql),
+            machinery.option("rebuild_by"), machinery.option("is_separable"),
+            config.get("order_by"), config.get("partition_by"),
+        ])),
+    } %}
+    {% if not machinery.option("is_separable") and modules.re.search(machinery.mixing_sql(), code) %}
+        {% do plan.update(stands_alone=false) %}
+    {% elif table.state and table.state.definition == plan.definition %}
+        {% do plan.update(stands_alone=table.state.stands_alone) %}
+    {% else %}
+        {% do plan.update(stands_alone=true if is_stream and not machinery.option("is_separable") else none) %}
     {% endif %}
-    {% set plan = {'key_queries': none} if machinery.option('is_volatile') or machinery.reads_more_than(parents) else machinery.find_changes(sql, parents, own.state.read_versions) %}
-    {% if not machinery.option('rebuild_by') and plan.key_queries != [] %}{{ return({'reason': plan.reason or 'it has no rebuild_by'}) }}{% endif %}
-    {{ return({'key_queries': none} if state.mixes_keys and plan.key_queries else plan) }}
+
+    {% if should_full_refresh() %}{% do plan.update(reason="full refresh") %}
+    {% elif not table %}{% do plan.update(reason="first build") %}
+    {% elif table.state.definition != plan.definition %}{% do plan.update(reason="its definition has changed") %}
+    {% elif not (table.is_intact or is_stream or machinery.option("keeps_inserts")) %}
+        {% do plan.update(reason="it was changed by hand") %}
+    {% elif not is_stream and (read | length > parents | length or machinery.is_volatile(code, parents)) %}
+        {% do plan.update(queries=none) %}
+    {% else %}
+        {% do plan.update(machinery.find_changes(sql, parents, table.state.read)) %}
+    {% endif %}
+    {% if not plan.reason and plan.queries != [] and not machinery.option("rebuild_by") %}
+        {% do plan.update(reason="it has no rebuild_by") %}
+    {% endif %}
+    {{ return(plan) }}
 {% endmacro %}
 
-{% macro model_code() %}{{ return(modules.re.sub('(?m)^\s*--.*', '', sql).split() | join(' ')) }}{% endmacro %}
-
-{# Something unsteady, a source, or a table that is not a parent of this build. #}
-{% macro reads_more_than(parents) %}
-    {% set code = modules.re.sub(parents.keys() | list | join('|') | replace('.', '\.') or '$^', 'parent', machinery.model_code()) %}
-    {{ return(modules.re.search(machinery.unsteady_sql() ~ '|\\b(from|(?<!array )join) [\w`"]+\.', code)) }}
+{# It says so, or reads the clock, or a table that is none of `parents`. #}
+{% macro is_volatile(code, parents) %}
+    {% set named = modules.re.findall('(?i)\\b(?:from|(?<!array )join) ([\\w`"]+\\.[\\w`"]+)', code) %}
+    {% set is_unsteady = machinery.option("is_volatile") or modules.re.search(machinery.unsteady_sql(), code) %}
+    {{ return(is_unsteady or named | reject("in", parents) | first) }}
 {% endmacro %}
 
-{# A join, a window, a subquery or a limit may carry one key's rows into another's. #}
-{% macro may_mix_keys() %}
-    {{ return(not machinery.option('is_separable') and modules.re.search(
-        '(?i)\\b((?<!array )join|over|limit|with fill|neighbor|running\w+)\\b|(?<!from )(?<!as )\( ?(select|with)\\b', machinery.model_code()
-    )) }}
-{% endmacro %}
-
-{# Whether a few keys' rows come out as `table` has them when they are computed on their own. #}
-{% macro keys_stand_alone(table, keys) %}
-    {% set key, digest = machinery.option('rebuild_by'), 'select (count(), sum(sipHash64(toString(tuple(*))))) from ' %}
-    {% set sample = machinery.fetch_rows('select min(' ~ key ~ '), max(' ~ key ~ '), (select min(key) from ' ~ keys ~ ') from ' ~ table)[0] %}
-    {% set in_sample = ['$key in (' ~ machinery.sql_literals(sample) ~ ')'] %}
-    {{ return(machinery.fetch_rows(
-        'select (' ~ digest ~ '(' ~ machinery.apply_scopes(sql, in_sample) ~ '\n)) = (' ~ digest ~ table ~ ' where ' ~ machinery.key_filter(key, in_sample) ~ ')'
-    )[0][0]) }}
+{% macro write_comments(table) %}
+    {% set docs = local_md5(tojson([model.description, model.columns])) %}
+    {% if table.state.docs != docs %}
+        {% set present = machinery.columns_of(this) %}
+        {% set comments %}
+            modify comment {{ machinery.literals([model.description | trim]) }}
+            {% for name, column in model.columns.items() if name in present %}
+                , comment column `{{ name }}` {{ machinery.literals([column.description | trim]) }}
+            {% endfor %}
+        {% endset %}
+        {% do machinery.alter_table(this, comments) %}
+        {% do table.state.update(docs=docs) %}
+    {% endif %}
 {% endmacro %}

@@ -1,74 +1,83 @@
-{# Makes dm show a release. A kill can come between two marts, so dq.publications has the intent
-   first, and repeating is safe. #}
 {% macro last_switch(release_id=none) %}
-    {% for number, id, action, is_done, release in machinery.fetch_rows(
-        'select number, release_id, action, is_done, contents from ' ~ machinery.layer_database('dq') ~ '.publications final '
-        ~ ('where release_id = ' ~ release_id | int if release_id else '') ~ ' order by number desc limit 1'
-    ) %}
-        {{ return({'number': number, 'release_id': id, 'action': action, 'is_done': is_done, 'release': fromjson(release)}) }}
-    {% endfor %}
-    {{ return({}) }}
+    {% set publications = machinery.own("dq.publications") %}
+    {% set query %}
+        select
+            *, (select max(release_id) from {{ publications }}) + 1 as next_id,
+            {{ reporting_date("published_at") }} < {{ reporting_date("now()") }} as is_of_earlier_day
+        from {{ publications }} final {{ "where release_id = " ~ release_id | int if release_id }}
+        order by number desc limit 1
+    {% endset %}
+    {% for row in machinery.fetch(query) %}{{ return(dict(row, release=fromjson(row.contents))) }}{% endfor %}
+    {{ return({"number": 0, "next_id": 1, "is_done": 1, "release": {}}) }}
 {% endmacro %}
 
 {% macro mend_switch() %}
-    {% set last = machinery.last_switch() %}
-    {% do machinery.show_release(last) if last and not last.is_done %}
+    {% do graph.update(shown=machinery.last_switch()) %}
+    {% if not graph.shown.is_done %}{% do machinery.show_release(graph.shown) %}{% endif %}
 {% endmacro %}
 
 {% macro switch_to(release, action, release_id=none) %}
-    {% set last = machinery.last_switch() %}
-    {% if last and last.release.marts == release.marts and 'rollback' not in (action, last.action) %}
-        {% do machinery.show_release(last) %}
-    {% else %}
-        {% set release_id = release_id or machinery.fetch_rows('select max(release_id) + 1 from ' ~ machinery.layer_database('dq') ~ '.publications')[0][0] %}
-        {% do machinery.show_release({
-            'number': last.get('number', 0) + 1, 'release_id': release_id, 'action': action,
-            'release': dict(release, cause=machinery.cause_of(last.release, release, action), replaces=last.release.marts | list if last else []),
-        }) %}
-        {% do machinery.drop_old_releases() if action == 'publish' %}
+    {% set last, before = graph.shown, graph.shown.release %}
+    {% if before.marts == release.marts and "rollback" not in (action, last.action) %}
+        {{ return(machinery.show_release(last)) }}
     {% endif %}
+    {% set keeps, replaced = dict(before.keeps or {}), before.get("marts", {}) %}
+    {% if last.is_of_earlier_day %}{% do keeps.update(yesterday=replaced.values() | list) %}{% endif %}
+    {% if before.definitions != release.definitions %}{% do keeps.update(definition=replaced.values() | list) %}{% endif %}
+    {% set release = dict(release, cause=machinery.cause_of(before, release, action), replaces=replaced, keeps=keeps) %}
+    {% do machinery.show_release(
+        {"number": last.number + 1, "release_id": release_id or last.next_id, "action": action, "release": release}
+    ) %}
+    {% if action == "publish" %}{% do machinery.drop_old_copies(release) %}{% endif %}
 {% endmacro %}
 
-{% macro show_release(switch) %}
-    {% set dm, kept, copies = machinery.layer_database('dm'), machinery.layer_database('dm_releases'), switch.release.marts %}
-    {% set present, shown, definitions = machinery.tables_in(dm), machinery.inspect_names(dm, copies), machinery.tables_in(kept) %}
-    {% set staged, states, pairs, additions = {}, [], [], [] %}
-    {% do adapter.create_schema(machinery.table_in(dm, '')) if not present %}
-    {% for name, copy in copies.items() if shown.get(name, {}).state != {'copy_of': copy, 'version': shown.get(name, {}).version} %}
-        {% set table = machinery.scratch_table(switch.number ~ '_' ~ name) %}
-        {% do machinery.copy_mart(machinery.table_in(kept, copy), definitions[copy], table, true) %}
-        {% do staged.update({table.identifier: copy}) %}
-        {% do pairs.append(table ~ ' and ' ~ machinery.table_in(dm, name)) if name in present else additions.append(table ~ ' to ' ~ machinery.table_in(dm, name)) %}
+{% macro cause_of(before, release, action) %}
+    {% if not before or action != "publish" %}{{ return(action if before else "first release") }}{% endif %}
+    {% for id in machinery.lineage(machinery.nodes_with("alias", "headline_figures"))
+        if before.definitions.get(id) != release.definitions.get(id) %}
+        {{ return("definition" if before.lines == release.lines else "data and definition") }}
     {% endfor %}
-    {% for name, table in machinery.inspect_names(machinery.layer_database('meta'), staged).items() %}
-        {% do states.append([table.uuid, tojson({'copy_of': staged[name], 'version': table.version})]) %}
-    {% endfor %}
-    {% do machinery.insert_rows('meta', 'table_states (table_uuid, state)', states) %}
+    {{ return("data") }}
+{% endmacro %}
 
+{# Makes dm equal to a release. A kill can come between two marts, so the intent is stored first, and repeating is safe. #}
+{% macro show_release(switch) %}
+    {% set dm, kept, release = machinery.own("dm"), machinery.own("dm_releases"), switch.release %}
+    {% set shown, copies, pairs, additions = machinery.tables_in(dm), machinery.tables_in(kept), [], [] %}
+    {% for name, copy in release.marts.items()
+        if shown.get(name, {}).print != copies[copy].print or not switch.is_done and release.replaces[name] != copy %}
+        {% set staged, mart = machinery.scratch(switch.number ~ "_" ~ name), machinery.table_in(dm, name) %}
+        {% do machinery.copy_mart(kept, copies[copy], staged) %}
+        {% do pairs.append(staged ~ " and " ~ mart) if name in shown else additions.append(staged ~ " to " ~ mart) %}
+    {% endfor %}
     {% if not switch.is_done %}
         {% do machinery.record_switch(switch, 0) %}
-        {% do machinery.record_restatements(switch, machinery.table_in(kept, copies.headline_figures)) if copies.headline_figures %}
+        {% if release.marts.headline_figures %}
+            {% call machinery.write() %}
+                insert into {{ machinery.own("dq.restatements") }} (publication, release_id, cause, day, figure, old, new)
+                select {{ machinery.literals([switch.number, switch.release_id, release.cause]) }}, day, figure, old, new
+                from ({{ restated_figures(machinery.table_in(kept, release.marts.headline_figures)) }})
+                where {{ switch.number }} not in (select publication from {{ machinery.own("dq.restatements") }})
+            {% endcall %}
+        {% endif %}
     {% endif %}
-    {% do machinery.move_tables('exchange tables', pairs) %}
-    {% do machinery.move_tables('rename table', additions) %}
+    {% do machinery.move_tables("exchange tables", pairs) %}
+    {% do machinery.move_tables("rename table", additions) %}
     {% if not switch.is_done %}
-        {% do machinery.drop_tables(dm, switch.release.replaces | reject('in', copies)) %}
+        {% for name in release.replaces if name not in release.marts %}
+            {% do machinery.drop_tables([machinery.table_in(dm, name)]) %}
+        {% endfor %}
         {% do machinery.record_switch(switch, 1) %}
-        {% do print('Release ' ~ switch.release_id ~ ' is published.') %}
+        {% do switch.update(is_done=1) %}
+        {% do print("Release " ~ switch.release_id ~ " is published.") %}
     {% endif %}
 {% endmacro %}
 
 {% macro record_switch(switch, is_done) %}
-    {% do machinery.insert_rows('dq', 'publications (number, release_id, action, is_done, run_id, contents)', [
-        [switch.number, switch.release_id, switch.action, is_done, machinery.run_id(), tojson(switch.release)]
-    ]) %}
-{% endmacro %}
-
-{% macro drop_old_releases() %}
-    {% set wanted, kept = [], machinery.layer_database('dm_releases') %}
-    {% for (release,) in machinery.fetch_rows(
-        'select contents from ' ~ machinery.layer_database('dq') ~ '.publications final order by number desc limit 1 by release_id limit '
-        ~ [var('releases_kept', 5) | int, 1] | max
-    ) %}{% do wanted.extend(fromjson(release).marts.values()) %}{% endfor %}
-    {% do machinery.drop_tables(kept, machinery.tables_in(kept) | reject('in', wanted)) %}
+    {% call machinery.write() %}
+        insert into {{ machinery.own("dq.publications") }} (number, release_id, action, is_done, run_id, contents)
+        values ({{ machinery.literals(
+            [switch.number, switch.release_id, switch.action, is_done, machinery.run_id(), tojson(switch.release)]
+        ) }})
+    {% endcall %}
 {% endmacro %}
