@@ -1,7 +1,6 @@
 """Lays the dbt graph out as task groups. It shows the gate; publishing is what enforces it."""
 
 from dataclasses import dataclass
-from types import SimpleNamespace
 from typing import Any
 
 from airflow.providers.standard.operators.empty import EmptyOperator
@@ -57,12 +56,6 @@ def render_layers(dag: DAG) -> Layers:
             own = {"task_group": group, "retries": 0, "trigger_rule": "none_failed"}
             Node(unique_id=key, task_id=node_name(key)[:200], **own)
     return layers
-
-
-def render_dbt(dag: DAG) -> SimpleNamespace:
-    """The same, under the names and in the order that the DAG file of version 0.1 chains."""
-    layers = render_layers(dag)
-    return SimpleNamespace(**vars(layers) | {"ods": layers.build, "ods_quality": layers.ods})
 
 
 def _with_descendants(nodes: Nodes, schemas: set[str]) -> Nodes:

@@ -27,11 +27,12 @@ def local_folder() -> Path:
 
 def dbt_nodes() -> dict[str, "DbtNode"]:
     """Of a broken project, the last that parsed, or none: a DAG that vanished could not alert."""
-    fingerprint = _fingerprint()
-    if not _has_mark(fingerprint, "parsed", "broken"):
-        with suppress(Refused), _lock():
-            if not _has_mark(fingerprint, "parsed", "broken"):
-                _parse(fingerprint)
+    with suppress(Refused):
+        fingerprint = _fingerprint()
+        if not _has_mark(fingerprint, "parsed", "broken"):
+            with _lock():
+                if not _has_mark(fingerprint, "parsed", "broken"):
+                    _parse(fingerprint)
     nodes = local_folder() / "nodes.pickle"
     return pickle.loads(nodes.read_bytes()) if nodes.exists() else {}
 

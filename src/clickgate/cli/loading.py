@@ -116,7 +116,6 @@ def _load(
         loader.prepare(client, mapping, given_as or "")
         conclude(loader.load(client, places, mapping, day, again))
         return
-    loader.require_kinds(mapping)
     with loader.trial_load(client, places, mapping) as (scratch, report):
         if report.files_loaded:
             models = preview.parsing_models(engine.server(), scratch.keys() & settings.ALL_STREAMS)
@@ -170,7 +169,7 @@ def unload(
 
     server = engine.server()
     client = warehouse.connect(server)
-    project.require_drafts("unload")
+    project.require_format()
     chosen = history.to_unload(client, paths, only_last)
     _list(chosen)
     lines = sum(one.lines for one in chosen if not one.is_unloaded)

@@ -93,10 +93,11 @@ def erase(
         raise Refused("--user is empty.")
     server = engine.server()
     client = warehouse.connect(server)
+    project.require_format()
     refuse_ignored(user)
 
     def survey() -> Person:
-        prepare(server, client, [*PARSED_MODELS, *["+order_event"] * project.has_orders()])
+        prepare(server, client, list(PARSED_MODELS))
         person = find_person(client, user)
         if not (person.customer or person.clicks):
             if not erasure.was_erased(client, user):
@@ -142,18 +143,8 @@ def _correct_totals(server: Server, client: Client) -> None:
     before = releases.newest_id(client)
     if not releases.is_held(client):
         os.environ["CLICKGATE_PUBLISH"] = "erasure"
-        run_models(
-            server,
-            client,
-            [
-                "--select",
-                "events+",
-                "--exclude",
-                "events",
-                *["tag:reads_dds"] * project.has_orders(),
-            ],
-        )
-    if releases.newest_id(client) > before or not project.has_drafts():
+        run_models(server, client, ["--select", "events+", "--exclude", "events", "tag:reads_dds"])
+    if releases.newest_id(client) > before:
         say("A gate is red, so the marts were corrected from their own, published events.")
     else:
         say("Their rows are gone. The marts' totals count them until the next release.", "yellow")

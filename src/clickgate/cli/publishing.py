@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from rich.table import Table
 
-from clickgate import engine, project, warehouse
+from clickgate import engine, warehouse
 from clickgate.common.terminal import printable, results, say
 from clickgate.pipeline import diff as draft
 from clickgate.pipeline import releases as history
@@ -39,7 +39,6 @@ def _change(old: Decimal | int | None, new: Decimal | int | None) -> list[str]:
 def diff() -> None:
     """Compare the draft with the published marts: rows, and headline figures per day and channel."""
     client = warehouse.connect()
-    project.require_drafts("diff")
     change = ("published", "draft", "change")
     counts = draft.row_counts(client)
     _print_table(["mart"], change, ([name, *_change(old, new)] for name, old, new in counts))
@@ -70,7 +69,6 @@ def publish() -> None:
 def releases() -> None:
     """List the releases that `rollback` can go to, and mark the published one."""
     client = warehouse.connect()
-    project.require_drafts("releases")
     _print_table(
         ["release", "made at (UTC)", "state", "changed by"],
         ["figures restated"],

@@ -24,7 +24,7 @@ from clickgate.project.seeds import read_seed
 from clickgate.tables import erased_keys as keys
 from clickgate.tables import has_table
 
-PARSED_MODELS = ("+device_by_click", "+browser_event", "geo_line")
+PARSED_MODELS = ("+device_by_click", "+browser_event", "geo_line", "+order_event")
 
 
 @dataclass
@@ -144,12 +144,7 @@ def _calls_of(customer: str, calls: list[_Call]) -> Iterator[_Call]:
 
 
 def _ignored_ids() -> list[str]:
-    """The package's, for a project that is older than this seed."""
-    files = [
-        root / "dbt_project/seeds/ignored_ids.csv"
-        for root in (project.root(), project.shipped_root())
-    ]
-    rows = read_seed(next(file for file in files if file.exists()), ["id"])
+    rows = read_seed(project.root() / "dbt_project/seeds/ignored_ids.csv", ["id"])
     return [cell.strip().lower() for row in rows for cell in row]
 
 
@@ -181,12 +176,10 @@ def _device_lines() -> str:
 def _calls(client: Client, clicks: str) -> str:
     """The clicks' events, and their identify calls, of which only the record has the time."""
     events = f"{database('ods')}.browser_event"
-    # The project of an earlier release does not parse it.
-    columns = client.query(f"describe {events}").result_columns[0]
     queries = [
         f"""select
             toDateTime64(event_ts, 6, 'UTC'), toString(event_id), toString(assumeNotNull(click_id)),
-            customer, {"is_server" if "is_server" in columns else "false"}
+            customer, is_server
         from {events}
         -- A flat record's lines share their place, and so an event knows its own customer.
         left any join (

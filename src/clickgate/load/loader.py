@@ -57,14 +57,8 @@ class LoadReport:
             raise Refused("\n".join(f"Refused {refusal}" for refusal in self.refusals))
 
 
-def require_kinds(mapping: Mapping | None) -> None:
-    if mapping and mapping.kind and not project.has_orders():
-        raise Refused(f"--as needs a newer project than {project.root()}. Run `clickgate upgrade`.")
-
-
 def prepare(client: Client, mapping: Mapping | None = None, given_as: str = "") -> None:
     """`given_as` is the mapping's name or file, as the user wrote it."""
-    require_kinds(mapping)
     if mapping:
         store.refuse_if_changed(client, mapping, given_as)
         store.warn_if_outdated(client)

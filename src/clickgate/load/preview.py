@@ -45,7 +45,7 @@ def describe_sample(
 def _describe_stream(client: Client, stream: str, lines: str, mapping: Mapping | None) -> list[str]:
     as_in_dbt = {"prefer_column_name_to_alias": 1}
     parsed = client.query(f"describe {lines}", settings=as_in_dbt).result_columns[0]
-    # Clocks become no column, and a project of an earlier release parses fewer fields.
+    # Clocks become no column.
     is_table = bool(mapping and mapping.kind)
     named = mapping.names if mapping and is_table else STREAM_FIELDS[stream]
     fields = [name for name in named if _COLUMNS.get(name, name) in parsed]

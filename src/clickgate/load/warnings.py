@@ -8,11 +8,6 @@ from clickgate.mapping.times import FORMAT_ADVICE, NEEDS_FORMAT
 
 def warnings_of(landing: Landing, mapping: Mapping | None) -> set[str]:
     found = _unread_times(landing)
-    if mapping and mapping.provisional_events and not project.ranks_provisional():
-        found.add(
-            f"{project.root()} lets a row of Segment's `tracks` or GA4's intraday table replace "
-            "the full event, and so may lose revenue. Run `clickgate upgrade`."
-        )
     if mapping and mapping.line_format and _lacks_hosts(landing):
         found.add(
             "These lines do not name your site, so its own pages will count as referrers. "

@@ -38,7 +38,6 @@ def build(
 ) -> None:
     say(f"Project: {project.root()}" + " (the sample shop's)" * project.is_shipped())
     if not publish:
-        project.require_drafts("--no-publish")
         os.environ["CLICKGATE_PUBLISH"] = "false"
     project.remember(client)
     follow_recreated_topics(client)
@@ -58,13 +57,13 @@ def build(
     outcome = selection.run_needed(client, variables, run, whole=full_refresh or not will_publish)
     is_published, standing = outcome.is_published, outcome.standing_warnings
 
-    told = [outcome.new_lines] * project.has_drafts() + outcome.printed
+    told = [outcome.new_lines, *outcome.printed]
     if (release := releases.newest_id(client)) > last_release > 0:
         told += summary.changed_days(client, release)
     for line in told:
         say(line)
     _report(client, outcome.nodes, _UNRELATED if is_published else _KEPT, standing, verbose)
-    if is_published or not project.has_drafts():
+    if is_published:
         say("Green: the marts are up to date.", "green")
     elif releases.is_held(client):
         say(
@@ -83,7 +82,7 @@ def _run_build(
 ) -> summary.Outcome:
     before, progress = releases.confirmations(client), None if verbose else DbtProgress()
     nodes = run_dbt(server, [*_BUILD, *options], variables, progress)
-    is_published = project.has_drafts() and releases.confirmations(client) > before
+    is_published = releases.confirmations(client) > before
     printed = progress.printed if progress else []
     return summary.Outcome(nodes, summary.new_lines(nodes), printed, is_published)
 
@@ -96,7 +95,6 @@ def build_dev(
     variables: dict[str, Any],
     verbose: bool = False,
 ) -> None:
-    project.require_drafts(f"--target {target}")
     lists.store(client)
     options = ["--target", target, *own_target("dev"), *["--full-refresh"] * full_refresh]
     nodes = _run_build(server, client, variables, verbose, *options).nodes

@@ -73,10 +73,7 @@ class _Story:
     def __init__(self, client: Client) -> None:
         self._client, self.dm, self.dds = client, database("dm"), database("dds")
         if not has_table(client, f"{self.dm}.credits"):
-            raise Refused(
-                "No marts with people and orders are published. Run `clickgate build`, and for an "
-                "older project `clickgate upgrade` before it."
-            )
+            raise Refused("No marts with people and orders are published. Run `clickgate build`.")
 
     def rows(self, query: str, value: str) -> Sequence[Sequence[Any]]:
         return self._client.query(query, {"id": value}).result_rows

@@ -83,7 +83,6 @@ def recent(client: Client) -> list[Release]:
 
 
 def publish(server: Server, client: Client) -> None:
-    project.require_drafts("publish")
     before = confirmations(client)
     run_macro(server, "switch_marts", publish=True)
     if confirmations(client) == before:
@@ -92,7 +91,7 @@ def publish(server: Server, client: Client) -> None:
 
 def roll_back(server: Server, client: Client, release_id: int | None) -> int:
     """By default to the release before the published one."""
-    project.require_drafts("rollback")
+    project.require_format()
     kept = [release.id for release in recent(client) if release.is_kept]
     if release_id is None:
         current = _last_switch(client)[0]

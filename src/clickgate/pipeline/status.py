@@ -120,11 +120,9 @@ def as_text(client: Client, snapshot: Snapshot) -> str:
     def per_stream(counts: dict[str, int]) -> str:
         return ", ".join(f"{stream} {count:,}" for stream, count in counts.items())
 
-    # In a project of version 0.1, each mart publishes itself.
-    of_marts = (
-        "The marts are whole." if snapshot.release else "Some marts may be newer than others."
+    unfinished = (
+        f"Did not finish: {snapshot.failed_run}. The marts are whole. Run `clickgate build`."
     )
-    unfinished = f"Did not finish: {snapshot.failed_run}. {of_marts} Run `clickgate build`."
     age_s = snapshot.marts_age_s
     lines = [
         f"Landed lines: {per_stream(snapshot.landed)}",

@@ -17,7 +17,6 @@ MARKER = "clickgate.toml"
 FEEDS = "sources.yml"
 DBT_COMMAND = [sys.executable, "-c", "from dbt.cli.main import cli; cli(prog_name='dbt')"]
 _PACKAGE = Path(__file__).parents[1]
-SELF_PUBLISHING = "dbt_project/macros/gate/release.sql"
 MACHINERY = _PACKAGE / "machinery"
 
 
@@ -78,7 +77,26 @@ def _remembered(client: Client) -> str | None:
 
 
 def variable(name: str) -> Any:
-    return yaml.safe_load((root() / "dbt_project" / "dbt_project.yml").read_bytes())["vars"][name]
+    return _variables(root())[name]
+
+
+def _variables(folder: Path) -> Any:
+    return yaml.safe_load((folder / "dbt_project" / "dbt_project.yml").read_bytes())["vars"]
+
+
+def require_format(folder: Path | None = None, may_be_older: bool = False) -> None:
+    """A project calls the package's macros and modules, so it runs only on its own version of them."""
+    folder, needed = folder or root(), _variables(shipped_root())["project_format"]
+    try:
+        own = int(_variables(folder).get("project_format", 1))
+    except (OSError, yaml.YAMLError, LookupError, TypeError, ValueError, AttributeError):
+        # dbt says better what is wrong with the file.
+        return
+    found = f"The project {folder} has project_format {own}, and this Clickgate needs {needed}."
+    if own > needed:
+        raise Refused(f"{found} Install a newer Clickgate.")
+    if own < needed and not may_be_older:
+        raise Refused(f"{found} Run `clickgate upgrade` in that folder.")
 
 
 def dbt_files() -> dict[str, bytes]:
@@ -92,27 +110,6 @@ def dbt_files() -> dict[str, bytes]:
         for file in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
             found[str(file)] = file.read_bytes() if file.is_file() else b""
     return found
-
-
-def has_orders() -> bool:
-    """False for a project of a version that had no people, orders or money."""
-    return any((root() / "dbt_project/models").rglob("order_event.sql"))
-
-
-def ranks_provisional() -> bool:
-    """False for a project of a version in which the later line of an event always won."""
-    parsers = (root() / "dbt_project/models").rglob("browser_line.sql")
-    return any(b"is_provisional" in file.read_bytes() for file in parsers)
-
-
-def has_drafts() -> bool:
-    """False for a project of version 0.1, in which each mart publishes itself."""
-    return not (root() / SELF_PUBLISHING).exists()
-
-
-def require_drafts(what: str) -> None:
-    if not has_drafts():
-        raise Refused(f"{what} needs a newer project than {root()}. Run `clickgate upgrade`.")
 
 
 def link_machinery(folder: Path) -> None:
@@ -134,8 +131,8 @@ def link_machinery(folder: Path) -> None:
 
 def project_environment(folder: Path | None = None) -> dict[str, str]:
     folder = folder or root()
-    if not (folder / SELF_PUBLISHING).exists():
-        link_machinery(folder)
+    require_format(folder)
+    link_machinery(folder)
     # The package's own project cannot set reporting_currency for everyone.
     of_sample = {"CLICKGATE_SAMPLE_CURRENCY": "EUR"} if settings.sample_marker().exists() else {}
     return {

@@ -18,6 +18,9 @@ from clickgate.project.scaffold import Files
 
 # What `init` copied in version 0.1, which kept no originals in the project.
 FIRST_ORIGINALS = Path(__file__).with_name("originals-0.1.zip")
+_ONLY_IN_FIRST = "dbt_project/macros/gate/release.sql"
+# What dbt knows by the file's name, whatever its folder.
+_NAMED = ("dbt_project/models/**/*.sql", "seeds/**/*.csv")
 _DRAFT = ".merge"
 # Each file as it was when its conflict was written, since the user may go on editing it.
 _IN_CONFLICT = "before-upgrade/in-conflict"
@@ -36,7 +39,9 @@ class Plan:
 def upgrade(folder: Path) -> Plan:
     if not (folder / project.MARKER).is_file():
         raise Refused(f"{folder} is no project that `clickgate init` made. Run this in one.")
+    project.require_format(folder, may_be_older=True)
     originals, shipped = _originals(folder), scaffold.shipped_files()
+    _refuse_taken_names(folder, originals, shipped)
     plan = _plan(folder, originals, shipped)
     if plan.conflicts:
         for name, content in plan.conflicts.items():
@@ -48,7 +53,7 @@ def upgrade(folder: Path) -> Plan:
         raise Refused(
             f"You and this version have changed the same places. Both are in:{listed}\n"
             "In each, replace all from <<<<<<< to >>>>>>> with what should stand, and upgrade again. "
-            "Until then the project works as it did."
+            "Nothing else was changed."
         )
     if plan.changes:
         _refuse_unless_parsed(folder, plan)
@@ -68,7 +73,7 @@ def upgrade(folder: Path) -> Plan:
 
 def _originals(folder: Path) -> Files:
     file = folder / scaffold.ORIGINALS
-    if not file.exists() and (folder / project.SELF_PUBLISHING).exists():
+    if not file.exists() and (folder / _ONLY_IN_FIRST).exists():
         file = FIRST_ORIGINALS
     try:
         with zipfile.ZipFile(file) as archive:
@@ -78,6 +83,26 @@ def _originals(folder: Path) -> Files:
             f"{file} is missing or damaged, so your changes cannot be told from the package's. "
             "Get it back from version control, or from `clickgate init` of the project's version."
         ) from None
+
+
+def _refuse_taken_names(folder: Path, originals: Files, shipped: Files) -> None:
+    def named(root: Path) -> dict[str, Path]:
+        return {f.relative_to(root).as_posix(): f for kind in _NAMED for f in root.glob(kind)}
+
+    new = {f.stem for name, f in named(project.shipped_root()).items() if name not in originals}
+    taken = [
+        f"\n  {name}"
+        for name, file in sorted(named(folder).items())
+        # An upgrade that was cut short has left some of the new files.
+        if file.stem in new
+        and name not in originals
+        and plain(file.read_bytes()) != shipped.get(name)
+    ]
+    if taken:
+        raise Refused(
+            f"This version has a model or a seed with the name of your own:{''.join(taken)}\n"
+            "Nothing was changed. Rename yours, also in each ref() and YAML file, and upgrade again."
+        )
 
 
 def _plan(folder: Path, originals: Files, shipped: Files) -> Plan:
@@ -127,7 +152,7 @@ def _apply(folder: Path, plan: Plan) -> None:
 
 
 def _refuse_unless_parsed(folder: Path, plan: Plan) -> None:
-    """On a copy. A merge can be clean and still wrong, and a new model may have the name of the user's."""
+    """On a copy. A merge can be clean and still wrong."""
     with tempfile.TemporaryDirectory() as scratch:
         trial = Path(scratch)
         for part in {"dbt_project", "profiles", "seeds", *(n.split("/")[0] for n in plan.changes)}:

@@ -22,6 +22,7 @@ RESOLVED_AS_OF = "2026-05-31"
 
 
 def start(server: Server) -> None:
+    project.require_format()
     home, files = settings.home() / "superset", project.root() / "dashboards"
     login = private_json(home / "login.json", lambda: {"admin": secrets.token_urlsafe(16)})
     keys = private_json(home / "keys.json", lambda: {"secret_key": secrets.token_hex(32)})

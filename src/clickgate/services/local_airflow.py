@@ -26,6 +26,7 @@ _COMPONENTS = {
 def environment(server: Server) -> dict[str, str]:
     """Any AIRFLOW_… variable that the user has set wins, except for the home and the connection."""
     require_extra("airflow", "airflow")
+    project.require_format()
     home = settings.home() / "airflow"
     keys = private_json(home / "keys.json", lambda: {"jwt": secrets.token_hex(32)})
     private_json(home / "login.json", lambda: {"admin": secrets.token_urlsafe(16)})
