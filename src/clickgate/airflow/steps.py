@@ -22,6 +22,7 @@ from clickgate.kafka.consumers import follow_recreated_topics
 from clickgate.pipeline import demo, releases
 from clickgate.tables import lists
 from clickgate.warehouse import schema
+from clickgate.warehouse.thinning import thin_history
 
 log = logging.getLogger(__name__)
 
@@ -60,6 +61,7 @@ def precheck() -> None:
     schema.ensure(warehouse)
     lists.store(warehouse)
     follow_recreated_topics(warehouse)
+    thin_history(warehouse)
     require_project(warehouse)
     try:
         require_parsed()

@@ -18,6 +18,7 @@ from clickgate.pipeline import demo as sample
 from clickgate.pipeline.build import build as build_warehouse
 from clickgate.pipeline.build import build_dev
 from clickgate.warehouse.streaming import stream_result
+from clickgate.warehouse.thinning import thin_history
 
 app = typer.Typer()
 
@@ -72,6 +73,7 @@ def build(
     if settings.is_dev(target := target or settings.target()):
         build_dev(server, client, target, full_refresh, parsed, verbose)
     else:
+        thin_history(client)
         build_warehouse(server, client, full_refresh, parsed, not no_publish, verbose)
 
 

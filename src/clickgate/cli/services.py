@@ -23,6 +23,7 @@ from clickgate.project.seeds import check_seed_files
 from clickgate.services import dashboard as superset
 from clickgate.services import listener, local_airflow
 from clickgate.tables import lists
+from clickgate.warehouse.thinning import thin_history
 
 app = typer.Typer()
 
@@ -40,7 +41,9 @@ def _ready_server(will_build: bool = False) -> settings.Server:
     client = warehouse.connect(server)
     lists.store(client)
     if will_build and not settings.is_dev(settings.target()):
+        project.require_format()
         project.remember(client)
+        thin_history(client)
     return server
 
 

@@ -52,42 +52,16 @@ class CheckResult:
 
     @property
     def summary(self) -> str:
+        if self.status == "error":
+            return f"{self.name} could not be computed."
         value = "unknown" if self.value is None else f"{round(self.value, 4):,.12g}"
         rows = f"{self.failing_rows:,} failing row{'s' * (self.failing_rows != 1)}"
         return f"{self.name}: {rows}; value {value}, breaks at {self.threshold}."
 
 
 def latest_results(client: Client) -> list[CheckResult]:
-    """Each check's newest verdict on whole tables; of several dates, the worst."""
-    rows = client.query(
-        f"""
-        with verdicts as (
-            select * from {database("dq")}.check_results
-            where input_versions != ''
-            order by check_name, checked_at, failing_rows desc, check_date desc
-            limit 1 by check_name, checked_at
-        )
-        select
-            check_name, newest.1, newest.2, newest.3, newest.4, newest.5, newest.6, history[-1].1,
-            history[arrayLastIndex(past -> past.2 != newest.2, history) + 1].1
-        from (
-            select
-                check_name,
-                argMax(
-                    (is_gate, status, value, threshold, failing_rows, failures_table), checked_at
-                ) as newest,
-                arraySort(groupArray((checked_at, status))) as history
-            from verdicts
-            group by check_name
-        )
-        -- A check that was since removed from the project has no say.
-        where history[-1].1 >= (
-            select max(started_at) from {database("dq")}.runs
-            where run_id in (select run_id from {database("dq")}.release)
-        ) or newest.2 != 'fail'
-        order by check_name
-        """
-    ).result_rows
+    verdicts = f"select * from {database('dq')}.check_verdicts order by check_name"
+    rows = client.query(verdicts).result_rows
     return [CheckResult(*row) for row in rows]
 
 

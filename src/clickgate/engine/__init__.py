@@ -11,7 +11,7 @@ from subprocess import DEVNULL, Popen
 
 from filelock import Timeout
 
-from clickgate.common import settings
+from clickgate.common import logs, settings
 from clickgate.common.errors import ClickgateError
 from clickgate.common.settings import Server
 from clickgate.common.terminal import say
@@ -28,6 +28,7 @@ def server(user: str = OWNER) -> Server:
     files.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     prefix = settings.database("") if user == READER else ""
     with files.control:
+        logs.rotate(files.log)
         address = _await_answer(files)
         if address and prefix not in address.prefixes:
             say("Restarting the embedded engine, so that the reader gets its grants.")

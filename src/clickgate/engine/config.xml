@@ -15,7 +15,11 @@
     </http_handlers>
     <!-- chDB does not notice a write that finds no room, so it must stop before the disk is full, and never go on without a damaged part. -->
     <storage_configuration><disks><default><keep_free_space_bytes>16777216</keep_free_space_bytes></default></disks></storage_configuration>
-    <merge_tree><max_suspicious_broken_parts>0</max_suspicious_broken_parts></merge_tree>
+    <merge_tree>
+        <max_suspicious_broken_parts>0</max_suspicious_broken_parts>
+        <!-- Or a quiet table would keep its merged parts for five minutes. -->
+        <max_cleanup_delay_period>30</max_cleanup_delay_period>
+    </merge_tree>
     <query_log><ttl>event_time + interval 1 day</ttl></query_log>
     <!-- chDB's own pools have two threads, so one long merge would hold up a build's deletes. -->
     <background_pool_size>16</background_pool_size>

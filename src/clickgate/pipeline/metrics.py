@@ -64,24 +64,20 @@ def _builds(client: Client, snapshot: Snapshot) -> Iterator[Metric]:
 
 
 def _checks(snapshot: Snapshot) -> Iterator[Metric]:
-    errored = snapshot.errored_checks
-    verdicts = {check.name: check for check in snapshot.checks if check.name not in errored}
-    are_gates = {name: check.is_gate for name, check in verdicts.items()} | errored
-    keys = [(name, "gate" if is_gate else "measure") for name, is_gate in are_gates.items()]
-    broken = {n for n, c in verdicts.items() if c.status == ("fail" if c.is_gate else "warn")}
+    checks = {(c.name, "gate" if c.is_gate else "measure"): c for c in snapshot.checks}
     yield _gauges(
         "check_broken",
         "Whether the check broke its threshold, or could not be computed.",
         "check mode",
-        {key: key[0] in broken or key[0] in errored for key in keys},
+        {key: c.status in ("error", "fail" if c.is_gate else "warn") for key, c in checks.items()},
     )
     yield _gauges(
         "check_errored",
         "Whether the check could not be computed.",
         "check mode",
-        {key: key[0] in errored for key in keys},
+        {key: check.status == "error" for key, check in checks.items()},
     )
-    values = {name: check.value for name, check in verdicts.items() if check.value is not None}
+    values = {check.name: check.value for check in snapshot.checks if check.value is not None}
     yield _gauges("check_value", "What the check last measured.", "check", values)
 
 

@@ -29,8 +29,6 @@ class Snapshot:
     is_held: bool
     # What is wrong with each, if anything.
     feeds: dict[str, str]
-    # The checks that could not be computed, each with whether it is a gate.
-    errored_checks: dict[str, bool]
 
 
 def take_snapshot(client: Client) -> Snapshot:
@@ -53,35 +51,7 @@ def take_snapshot(client: Client) -> Snapshot:
         release=releases.describe_current(client),
         is_held=releases.is_held(client),
         feeds=feed_problems(client),
-        errored_checks=_errored_checks(client),
     )
-
-
-def _errored_checks(client: Client) -> dict[str, bool]:
-    """An error does not say if it was on whole tables. Its run's verdicts do, or its node's result."""
-    dq = database("dq")
-    rows = client.query(
-        f"""
-        with recent as (
-            select checked_at, check_name, is_gate, status, input_versions != '' as is_verdict
-            from {dq}.check_results
-            -- A check that was since removed from the project has no say.
-            where checked_at >= (
-                select min(started_at) from {dq}.runs
-                where run_id = (select argMax(run_id, released_at) from {dq}.release)
-            )
-        )
-        select check_name, argMax(is_gate, checked_at) from recent
-        where status != 'skipped' and (
-            checked_at in (select checked_at from recent where is_verdict)
-            or toString(checked_at) in (select started_at from {database("meta")}.node_results final)
-        )
-        group by check_name
-        having argMax(status, checked_at) = 'error'
-        order by check_name
-        """
-    ).result_rows
-    return dict(rows)  # type: ignore[arg-type]
 
 
 def _marts_age_s(client: Client) -> int | None:
@@ -98,9 +68,9 @@ def problems(snapshot: Snapshot | None, max_age_minutes: int) -> list[str]:
         return ["ClickHouse is not running"]
     found = [f"{check.name} is red" for check in snapshot.checks if check.status == "fail"]
     found += [
-        f"{name} could not be computed"
-        for name, is_gate in snapshot.errored_checks.items()
-        if is_gate
+        f"{check.name} could not be computed"
+        for check in snapshot.checks
+        if check.is_gate and check.status == "error"
     ]
     found += [
         f"the feed {name} is overdue or misstated" for name, why in snapshot.feeds.items() if why
@@ -140,10 +110,7 @@ def as_text(client: Client, snapshot: Snapshot) -> str:
         if age_s is None
         else f"Marts' age: {age_s // 60:,} min {age_s % 60} s",
         *(warning(client, check) for check in snapshot.checks if check.status == "warn"),
-        *(
-            printable(f"The check {name} could not be computed.")
-            for name in snapshot.errored_checks
-        ),
+        *(printable(f"The check {c.summary}") for c in snapshot.checks if c.status == "error"),
         *(explain(client, check) for check in snapshot.checks if check.status == "fail"),
     ]
     return "\n".join(lines)

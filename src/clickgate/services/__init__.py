@@ -16,6 +16,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from clickgate.common import logs
 from clickgate.common.errors import ClickgateError, Refused
 from clickgate.common.terminal import say
 
@@ -79,12 +80,17 @@ def serve(
                 processes[name] = subprocess.Popen(
                     command, env=env, cwd=folder, stdout=log, stderr=log, start_new_session=True
                 )
-        is_announced = False
+        is_announced, tidied_at = False, 0.0
         while not (dead := [name for name, p in processes.items() if p.poll() is not None]):
             if not is_announced and _answers(port, health_path):
                 print(url, flush=True)
                 say(advice)
                 is_announced = True
+            if time.time() > tidied_at + 600:
+                tidied_at = time.time()
+                logs.drop_old(folder / "logs")
+                for name in commands:
+                    logs.rotate(folder / f"{name}.log")
             time.sleep(0.5)
         raise ClickgateError(f"The {dead[0]} stopped. See {folder / dead[0]}.log.")
     finally:

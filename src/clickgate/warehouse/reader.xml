@@ -25,9 +25,11 @@
                 <query>GRANT SHOW DATABASES ON default.*</query>
                 <query>GRANT SELECT ON dm.*</query>
                 <query>GRANT SELECT ON dq.check_results</query>
+                <query>GRANT SELECT ON dq.check_verdicts</query>
                 <query>GRANT SELECT ON dq.release</query>
                 <query>GRANT SELECT ON dq.runs</query>
                 <query>GRANT SELECT ON dq.publications</query>
+                <query>GRANT SELECT(started_at) ON meta.node_results</query>
                 <query>GRANT SELECT(error_reason, landed_at) ON ods.browser_event_errors</query>
                 <query>GRANT SELECT(error_reason, landed_at) ON ods.location_event_errors</query>
                 <query>GRANT SELECT(error_reason, landed_at) ON ods.device_by_click_errors</query>

@@ -9,7 +9,7 @@ from clickgate.warehouse import restoring
 # Whenever a table below changes, raise one of these and migrate in `ensure`. Projects that `init`
 # made refuse any other version, so it rises only when they could no longer read the tables.
 FORMAT_VERSION = 1
-REVISION = 4
+REVISION = 5
 
 # Rows with the same landed_at are a batch, and a batch appears at once: builds rely on both.
 _RAW = """(
@@ -131,6 +131,7 @@ _TABLES = {
         status String,
         version String,
         inputs String,
+        state String,
         started_at String,
         written_at DateTime64(6, 'UTC') default now64(6)
     ) engine = ReplacingMergeTree(written_at) order by node""",
@@ -159,6 +160,48 @@ _TABLES = {
     ) engine = ReplacingMergeTree(written_at) order by table_uuid""",
 }
 
+# A check's latest verdict, for the command, Airflow, the metrics and the dashboard alike.
+_VIEWS = {
+    ("dq", "check_verdicts"): """
+        with
+        on_whole_tables as (
+            select * from {dq}.check_results
+            where input_versions != ''
+                -- An error does not say what it was on. Its run's other results do, or its node's.
+                or status = 'error' and (
+                    checked_at in (select checked_at from {dq}.check_results where input_versions != '')
+                    or toString(checked_at) in (select started_at from {meta}.node_results final)
+                )
+            -- Of several dates, the worst.
+            order by check_name, checked_at, failing_rows desc, check_date desc
+            limit 1 by check_name, checked_at
+        ),
+        by_check as (
+            select
+                check_name,
+                argMax((is_gate, status, value, threshold, failing_rows, failures_table), checked_at) as newest,
+                arraySort(groupArray((checked_at, status))) as history
+            from on_whole_tables
+            group by check_name
+        )
+        select
+            check_name,
+            newest.1 as is_gate,
+            newest.2 as status,
+            newest.3 as value,
+            newest.4 as threshold,
+            newest.5 as failing_rows,
+            newest.6 as failures_table,
+            history[-1].1 as checked_at,
+            history[arrayLastIndex(past -> past.2 != status, history) + 1].1 as since
+        from by_check
+        -- A release was made without it, so the check has left the project.
+        where status not in ('fail', 'error') or checked_at >= (
+            select min(started_at) from {dq}.runs
+            where run_id = (select argMax(run_id, released_at) from {dq}.release)
+        )""",
+}
+
 
 def stored_format(client: Client) -> tuple[int, int]:
     """The version and the revision, or zeros before there are any."""
@@ -174,7 +217,7 @@ def stored_format(client: Client) -> tuple[int, int]:
 
 def missing_tables(client: Client) -> list[str]:
     found = client.query("select database || '.' || name from system.tables").result_columns[0]
-    return sorted({f"{database(layer)}.{name}" for layer, name in _TABLES} - set(found))
+    return sorted({f"{database(layer)}.{name}" for layer, name in _TABLES | _VIEWS} - set(found))
 
 
 def ensure(client: Client) -> None:
@@ -198,6 +241,11 @@ def ensure(client: Client) -> None:
         client.command(
             f"create table if not exists {database(layer)}.{name}{on_cluster()} {definition}"
         )
+    for (layer, name), query in _VIEWS.items():
+        client.command(
+            f"create view if not exists {database(layer)}.{name}{on_cluster()} as "
+            + query.format(dq=database("dq"), meta=database("meta"))
+        )
     stg = database("stg")
     # Made by the server, so that it is in no statement and no query log.
     client.command(
@@ -207,6 +255,8 @@ def ensure(client: Client) -> None:
     )
     if stored == (1, 0):
         _to_revision_1(client)
+    if (1, 0) <= stored < (1, 5):
+        _to_revision_5(client)
     client.command(f"insert into {stg}.format_version select {FORMAT_VERSION}")
     client.command(f"insert into {stg}.format_revision select {REVISION}")
 
@@ -219,3 +269,15 @@ def _to_revision_1(client: Client) -> None:
         "add column if not exists seen_at DateTime64(6, 'UTC')"
     )
     renew_views(client)
+
+
+def _to_revision_5(client: Client) -> None:
+    """Each dev target has a copy of the table."""
+    for (layer,) in client.query(
+        "select database from system.tables where name = 'node_results' "
+        "and (database = {meta:String} or startsWith(database, {meta:String} || '_dev'))",
+        {"meta": database("meta")},
+    ).result_rows:
+        client.command(
+            f"alter table `{layer}`.node_results add column if not exists state String after inputs"
+        )

@@ -10,21 +10,8 @@ sql: |
       round(results.value, 4) as value,
       threshold,
       failing_rows,
-      indexOf(['skipped', 'warn', 'error', 'fail'], status) * 2 + is_gate as rank
-  from (
-      select *
-      from dq.check_results
-      where
-          input_versions != ''
-          -- One that errored or was skipped has no versions, and neither has a check of one date.
-          or status in ('error', 'skipped') and run_id in (select run_id from dq.runs where command in ('build', 'retry'))
-      order by checked_at desc, failing_rows desc
-      limit 1 by check_name
-  ) as results
-  -- A check that was since removed from the project has no say.
-  where status not in ('fail', 'error', 'skipped') or checked_at >= (
-      select max(started_at) from dq.runs where run_id in (select run_id from dq.release)
-  )
+      indexOf(['warn', 'error', 'fail'], status) * 2 + is_gate as rank
+  from dq.check_verdicts as results
 uuid: 00d8dd77-dcd2-5c78-9fd7-4edde17bb685
 metrics:
 - {metric_name: Red gates, expression: "countIf(kind = 'gate' and status in ('fail', 'error'))", d3format: ',d'}

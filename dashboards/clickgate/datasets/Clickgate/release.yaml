@@ -15,13 +15,8 @@ sql: |
   (select (max(released_at), argMax(run_id, released_at)) from dq.release where run_id in (select run_id from complete))
       as newest,
   (
-      select arraySort(groupArray(check_name)) from (
-          select check_name, argMax(status, (checked_at, status != 'pass')) as last_status
-          from dq.check_results
-          where is_gate and checked_at > completed_at and (input_versions != '' or status = 'error')
-          group by check_name
-      ) as gates
-      where last_status in ('fail', 'error')
+      select arraySort(groupArray(check_name)) from dq.check_verdicts
+      where is_gate and status in ('fail', 'error') and checked_at > completed_at
   ) as red_gates,
   (
       select count() from dq.runs final
