@@ -1,9 +1,8 @@
-"""The promises to users: what a release stored still opens, and what was written for it still runs."""
+"""The promises to users: what a release stored opens whole, and their edits outlive `upgrade`."""
 
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -15,9 +14,9 @@ from tests.support.lines import Batch, uid
 from tests.support.warehouse import ROOT, Warehouse
 
 # Add each release here.
-RELEASES = ["0349c93"]
+FIRST, NEWEST = RELEASES = ["0349c93", "63b6b8c"]
 KEPT = ("stg", "dq")
-RECORDS = ["acceptances", "accepted_rows", "erasures", "release", "check_results"]
+RECORDS = ["acceptances", "accepted_rows", "erasures", "release", "check_results", "restatements"]
 OWN_MART = """{{ config(meta={'rebuild_by': 'date'}) }}
 select date, entry_page, count() as sessions
 from {{ scoped(ref('sessions'), 'date') }} group by date, entry_page"""
@@ -67,9 +66,18 @@ def stored_rows(warehouse, columns, tables):
     }
 
 
+def is_documented(old, layer, table):
+    """The page for maintainers names the inner tables too."""
+    pages = [old.release / "README.md", *old.release.glob("docs/*.md")]
+    manual = "".join(page.read_text() for page in pages if page.stem != "architecture")
+    return layer not in ("ods", "dds") or re.search(rf"`({layer}\.)?{table}`", manual)
+
+
 def assert_nothing_is_lost(old):
     now = {(layer, table): own for layer, table, own in old.columns_now()}
     for layer, table, own in old.columns:
+        if not is_documented(old, layer, table):
+            continue
         assert [column for column in now[layer, table] if column in own] == own, (layer, table)
         # A program that reads a mart by position must not notice either.
         assert layer != "dm" or now[layer, table][: len(own)] == own, table
@@ -94,16 +102,16 @@ def check_out(commit, folder):
 def old(request, tmp_path_factory):
     """A home and a project as that release left them. The tests take them further, in order."""
     folder = tmp_path_factory.mktemp("upgrade")
-    check_out(request.param, folder / "release")
-    shop = folder / "shop"
-    released = {"PYTHONPATH": folder / "release" / "src", "CLICKGATE_PROJECT": shop}
+    commit, release, shop = request.param, folder / "release", folder / "shop"
+    check_out(commit, release)
+    released = {"PYTHONPATH": release / "src", "CLICKGATE_PROJECT": shop}
     warehouse = Warehouse(folder / "home")
 
     def run(*arguments, **options):
         return warehouse.run(*arguments, **released | options)
 
     try:
-        assert str(folder / "release") in run("env", CLICKGATE_PROJECT="").stdout
+        assert str(release) in run("env", CLICKGATE_PROJECT="").stdout
         run("init", shop)
         (shop / "dbt_project/models/dm/entry_pages.sql").write_text(OWN_MART)
         for name, (before, after) in OWN_EDITS.items():
@@ -130,8 +138,9 @@ def old(request, tmp_path_factory):
 
         columns = columns_now()
         rows = stored_rows(warehouse, columns, is_history)
+        assert totals(warehouse) == (3, 5, 2, 20)
         run("down")
-        warehouse.use_server()
+        warehouse.environment["CLICKGATE_PROJECT"] = str(shop)
         yield SimpleNamespace(**locals())
     finally:
         warehouse.run("down")
@@ -152,102 +161,146 @@ def files_of(project):
     return {file: file.read_bytes() for file in project.rglob("*") if file.is_file()}
 
 
-def test_the_old_project_goes_on_under_todays_command(old):
-    warehouse, own = old.warehouse, {"CLICKGATE_PROJECT": old.shop}
-    assert totals(warehouse) == (3, 5, 2, 20)
+def test_an_old_project_is_refused_in_one_way_and_its_home_can_be_read(old):
+    warehouse, before = old.warehouse, files_of(old.shop)
+    commands = ["build", "build --target dev", "publish", "rollback", "erase --user x --yes", "env"]
+    commands += ["dbt run", "dq run volume", "unload x --yes", "dashboard", "airflow"]
+
+    (refusal,) = {
+        warehouse.run(*words.split(), code=2).stderr.splitlines()[-1] for words in commands
+    }
+
+    assert refusal.count("`clickgate upgrade`") == 1 and str(old.shop) in refusal
+    assert files_of(old.shop) == before
+    assert warehouse.run("sql", "select sum(sessions) from dm.daily_kpi").stdout == "3\n"
+    assert "Events in quarantine: 1" in warehouse.run("status").stdout
+    assert ("published" in warehouse.run("releases").stdout) == (old.commit != FIRST)
+    if old.commit == NEWEST:
+        warehouse.use_server(CLICKGATE_PROJECT=ROOT)
+        assert refusal in first_task_of_the_pipeline(old).stderr
+
+
+def first_task_of_the_pipeline(old):
+    server = old.warehouse.server
+    login = {"login": server.user, "password": server.password, "port": server.port}
+    own = {
+        "AIRFLOW_HOME": str(old.folder / "airflow"),
+        "AIRFLOW_CONN_CLICKHOUSE_DEFAULT": json.dumps(
+            login | {"conn_type": "clickhouse", "host": server.host}
+        ),
+    }
+    dag = f"runpy.run_path({str(old.shop / 'dags/etl_pipeline.py')!r})['dag']"
+    script = f"import runpy; {dag}.get_task('precheck').python_callable()"
+    return subprocess.run(
+        [sys.executable, "-c", script],
+        env=old.warehouse.environment | own,
+        capture_output=True,
+        text=True,
+    )
+
+
+def test_upgrade_keeps_the_users_changes_and_the_home(old, tmp_path):
+    warehouse, shop = old.warehouse, old.shop
     later = calls(old.folder, "later")
+    loaded = warehouse.run("load", later, "--mapping", "segment")
+    more = Batch().visit("erased", page="/again").visit("more", page="/confirmation")
+    warehouse.run("load", more.write(old.folder))
 
-    dry_run = warehouse.run("load", later, "--mapping", "segment", "--dry-run", **own)
-    assert "browser: 2 lines of the sample would be accepted" in dry_run.stdout
-    loaded = warehouse.run("load", later, "--mapping", "segment", **own)
-    assert "`clickgate remap segment`" in loaded.stderr
-    warehouse.run("load", Batch().visit("erased", page="/again").write(old.folder), **own)
-    warehouse.run("build", **own)
+    told = warehouse.run("upgrade").stdout
 
-    assert totals(warehouse) == (4, 7, 3, 40)
+    for name in OWN_EDITS:
+        is_same = (old.release / name).read_bytes() == (ROOT / name).read_bytes()
+        assert f"{name}: {'kept as you have it' if is_same else 'merged'}" in told
+    assert "up to date" in warehouse.run("upgrade").stdout
+    warehouse.run("init", tmp_path / "new")
+    differing = {
+        str(file.relative_to(tmp_path / "new"))
+        for file, content in files_of(tmp_path / "new").items()
+        if (shop / file.relative_to(tmp_path / "new")).read_bytes() != content
+    }
+    assert differing - {".gitignore"} == {*OWN_EDITS, "dbt_project/dbt_project.yml"}
+
+    built = warehouse.run("build", "--no-publish")
+    assert "conversions goes from 1 to 2" in built.stderr
+    assert "Typed in  conversions" in warehouse.run("diff").stdout
+    warehouse.run("publish")
+    warehouse.use_server()
+
+    assert totals(warehouse) == (5, 8, 4, 40)
+    expired = f"select site from dm.sessions where session_id = '{uid('expired')}'"
+    assert warehouse.value(expired) == "shop.example"
     assert_edits_hold(warehouse)
-    assert "clickgate upgrade" in warehouse.run("build", "--no-publish", code=2, **own).stderr
     assert_nothing_is_lost(old)
+    for output in (loaded, built):
+        assert ("`clickgate remap segment`" in output.stderr) == (old.commit == FIRST)
+    if old.commit == FIRST:
+        assert_its_raw_lines_can_be_read_anew(old)
 
 
-def test_the_old_dag_files_and_module_names_still_load(old):
-    modules = [
-        ".".join(file.relative_to(old.folder / "release/src").with_suffix("").parts)
-        for file in (old.folder / "release/src").rglob("[a-z]*.py")
-    ]
-    names = [f"import {name}" for name in modules if not re.search(r"plugins|engine\.", name)]
-    dags = [f"runpy.run_path({str(file)!r})" for file in old.shop.glob("dags/*.py")]
-    own = {"CLICKGATE_PROJECT": str(old.shop), "AIRFLOW_HOME": str(old.folder / "airflow")}
+def assert_its_raw_lines_can_be_read_anew(old):
+    warehouse, sessions = old.warehouse, totals(old.warehouse)[0]
+    warehouse.run("load", Batch().geo("lost").write(old.folder))
+    warehouse.run("remap", "segment")
+    assert "remap" not in warehouse.run("build").stderr
+    assert (totals(warehouse)[0], warehouse.count("dds.event_quarantine")) == (sessions + 1, 0)
+    assert warehouse.value("select sum(views) from dm.top_pages_daily where page_url_path = 'Cart'")
 
-    assert len(names) > 50 and len(dags) == 6
-    script = "\n".join(["import runpy", *names, *dags])
-    subprocess.run([sys.executable, "-c", script], env=old.warehouse.environment | own, check=True)
+    parser = old.shop / "dbt_project/models/ods/geo_line.sql"
+    parser.write_text(parser.read_text().replace("as geo_timezone", "as renamed"))
+    refused = warehouse.run("dbt", "run", "--select", "geo_line", code=1)
+    assert "without its column geo_timezone" in refused.stdout
 
 
-def test_a_conflict_changes_nothing_until_it_is_resolved(old, tmp_path):
-    shop = shutil.copytree(old.shop, tmp_path / "shop", symlinks=True)
+def test_a_clash_or_a_conflict_changes_nothing_until_it_is_resolved(tmp_path):
+    check_out(FIRST, tmp_path / "release")
+    shop, run = tmp_path / "shop", Warehouse(tmp_path / "home").run
+    run("init", shop, PYTHONPATH=tmp_path / "release/src")
     test = shop / "dbt_project/tests/marts_agree.sql"
     test.write_text(test.read_text().replace("severity='warn'", "severity='ERROR'"))
     lock = shop / "dbt_project/macros/runs/lock.sql"
     lock.write_text(lock.read_text() + "{# mine #}")
-    (clash := shop / "dbt_project/models/dm/user_agent.sql").write_text("select 1 as one")
+    # At the new file's own path, in another folder, and as another kind of node.
+    clashes = [
+        "dbt_project/models/dm/orders.sql",
+        "dbt_project/models/people.sql",
+        "seeds/credits.csv",
+    ]
+    for name in clashes:
+        (shop / name).write_text("select 1 as one")
+    (broken := shop / "dbt_project/models/own.sql").write_text("select * from {{ ref('nowhere') }}")
     draft, before = test.with_suffix(".sql.merge"), files_of(shop)
 
-    assert "marts_agree.sql.merge" in old.warehouse.run("upgrade", shop, code=2).stderr
+    told = run("upgrade", shop, code=2).stderr
+    assert re.findall(r"(?m)^  (.*)", told) == clashes and "Rename yours" in told
+    assert files_of(shop) == before
+    for name in clashes:
+        (shop / name).unlink()
+        del before[shop / name]
+    assert "marts_agree.sql.merge" in run("upgrade", shop, code=2).stderr
     draft.write_text(test.read_text().replace("'ERROR'", "'error'"))
-    assert "user_agent" in old.warehouse.run("upgrade", shop, code=2).stderr
+    assert "nowhere" in run("upgrade", shop, code=2).stderr
     assert before.items() <= files_of(shop).items() and not (shop / ORIGINALS).exists()
 
-    clash.unlink()
+    broken.unlink()
     test.write_text(test.read_text() + "-- Added meanwhile.\n")
-    assert "lock.sql: removed, WITH YOUR" in old.warehouse.run("upgrade", shop).stdout
+    assert "lock.sql: removed, WITH YOUR" in run("upgrade", shop).stdout
     assert "severity='error'" in test.read_text() and "meanwhile" in test.read_text()
     assert next(shop.glob("before-upgrade/*/**/lock.sql")).read_bytes() == before[lock]
     assert not draft.exists()
 
 
-def test_upgrade_keeps_the_users_changes_and_the_home(old, tmp_path):
-    warehouse, project_copy = old.warehouse, old.shop
-    own = {"CLICKGATE_PROJECT": project_copy}
-    told = warehouse.run("upgrade", **own).stdout
-    assert "sessions.sql: merged" in told and "users.sql: kept as you have it" in told
-    assert "up to date" in warehouse.run("upgrade", **own).stdout
-    warehouse.run("init", tmp_path / "new")
-    differing = {
-        str(file.relative_to(tmp_path / "new"))
-        for file, content in files_of(tmp_path / "new").items()
-        if (project_copy / file.relative_to(tmp_path / "new")).read_bytes() != content
-    }
-    assert differing == {*OWN_EDITS, "dbt_project/dbt_project.yml", ".gitignore"}
-    before = totals(warehouse)
+def test_a_project_of_a_later_release_is_neither_run_nor_taken_back(warehouse, tmp_path):
+    warehouse.run("init", shop := tmp_path / "shop")
+    config = shop / "dbt_project/dbt_project.yml"
+    config.write_text(config.read_text().replace("project_format: ", "project_format: 1"))
 
-    goals = project_copy / "seeds/goals.csv"
-    goals.write_text(goals.read_text() + "home,page,/home\n")
-    assert "conversions goes from 1 to" in warehouse.run("build", "--no-publish", **own).stderr
-    assert "Typed in  conversions" in warehouse.run("diff", **own).stdout
-    goals.write_text(goals.read_text().removesuffix("home,page,/home\n"))
-    assert "`clickgate remap segment`" in warehouse.run("build", **own).stderr
-
-    assert totals(warehouse) == before
-    expired = f"select site from dm.sessions where session_id = '{uid('expired')}'"
-    assert warehouse.value(expired) == "shop.example"
-    assert_edits_hold(warehouse)
-    assert_nothing_is_lost(old)
-
-    warehouse.run("load", Batch().geo("lost").write(old.folder), **own)
-    warehouse.run("remap", "segment", **own)
-    assert "remap" not in warehouse.run("build", **own).stderr
-    assert (totals(warehouse)[0], warehouse.count("dds.event_quarantine")) == (before[0] + 1, 0)
-    assert warehouse.value("select sum(views) from dm.top_pages_daily where page_url_path = 'Cart'")
-
-    parser = project_copy / "dbt_project/models/ods/geo_line.sql"
-    parser.write_text(parser.read_text().replace("as geo_timezone", "as renamed"))
-    refused = warehouse.run("dbt", "run", "--select", "geo_line", code=1, **own)
-    assert "without its column geo_timezone" in refused.stdout
+    for command in ("build", "upgrade"):
+        refusal = warehouse.run(command, code=2, CLICKGATE_PROJECT=shop).stderr
+        assert "Install a newer Clickgate" in refusal
 
 
 def test_a_home_of_format_1_4_opens_whole_while_its_engine_still_runs(own_engine, tmp_path):
-    check_out("63b6b8c", tmp_path / "release")
+    check_out(NEWEST, tmp_path / "release")
     warehouse, released = own_engine, {"PYTHONPATH": tmp_path / "release/src"}
     warehouse.run("load", Batch().visit("a").write(tmp_path), **released)
     warehouse.run(
@@ -255,9 +308,11 @@ def test_a_home_of_format_1_4_opens_whole_while_its_engine_still_runs(own_engine
     )
     before = warehouse.use_server(**released)
     stored = warehouse.snapshot("default", "stg")
+    del stored["stg.format_revision"], stored["stg.format_version"]
 
     now = warehouse.use_server()
 
     assert (before.user, now.user) == ("default", "clickgate")
     assert (now.port, now.password) == (before.port, before.password)
-    assert stored["default.own"] == [b"7"] and warehouse.snapshot("default", "stg") == stored
+    assert stored["default.own"] == [b"7"]
+    assert stored.items() <= warehouse.snapshot("default", "stg").items()

@@ -12,6 +12,7 @@ from clickgate.common.errors import Refused
 from clickgate.project.seeds import read_seed
 
 CONFLICT = re.compile(rb"^((<{7}|[|]{7}|>{7}) |={7}\r?$)", re.MULTILINE)
+_HUNK = re.compile(rb"(?ms)^<{7} yours\n(.*?)^[|]{7} original\n(.*?)^={7}\n(.*?)^>{7} new\n")
 
 
 def plain(content: bytes) -> bytes:
@@ -23,14 +24,14 @@ def merge(file: Path, original: bytes, new: bytes) -> bytes:
     """Has git's conflict markers where both changed the same words."""
     if file.suffix == ".csv" and (merged := _merge_rows(file, original, new)):
         return merged
-    versions = [plain(file.read_bytes()), original, new]
-    by_line = _merge_lines(versions)
-    if not CONFLICT.search(by_line):
-        return by_line
-    # Git gives up on changes to neighbouring lines, which seldom have to do with each other.
-    words = [re.findall(rb"\w+|\s+|.", text) for text in versions]
-    by_word = _merge_lines([b"".join(w.hex().encode() + b"\n" for w in own) for own in words])
-    return by_line if CONFLICT.search(by_word) else bytes.fromhex(by_word.decode())
+    return _HUNK.sub(_merge_words, _merge_lines([plain(file.read_bytes()), original, new]))
+
+
+def _merge_words(hunk: re.Match[bytes]) -> bytes:
+    """Git gives up on changes to neighbouring lines, which seldom have to do with each other."""
+    words = [re.findall(rb"\w+|\s+|.", text) for text in hunk.groups()]
+    merged = _merge_lines([b"".join(w.hex().encode() + b"\n" for w in own) for own in words])
+    return hunk[0] if CONFLICT.search(merged) else bytes.fromhex(merged.decode())
 
 
 def _merge_lines(versions: list[bytes]) -> bytes:
