@@ -1,6 +1,13 @@
 models:
   - name: credits
     description: One row per order or conversion, attribution model, and touch that gets a share under it.
+    data_tests:
+      - machinery.incremental_unique:
+          name: unique_credits
+          arguments:
+            column_name: (order_id, conversion_session_id, model, touch_number)
+            by: "{{ outcome_key() }}"
+          config: { tags: [integrity], meta: { row_key: false } }
     columns:
       - name: date
         description: "{{ doc('outcome_date') }}"

@@ -4,6 +4,10 @@ models:
     columns:
       - name: order_id
         description: "{{ doc('order_id') }}"
+        data_tests:
+          - machinery.incremental_unique:
+              name: unique_orders
+              config: { tags: [integrity], meta: { row_key: false } }
       - name: person_id
         description: >-
           The customer whom the order names, else its session's person. NULL if unknown or erased.

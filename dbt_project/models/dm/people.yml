@@ -4,6 +4,10 @@ models:
     columns:
       - name: person_id
         description: "{{ doc('person_id') }}"
+        data_tests:
+          - machinery.incremental_unique:
+              name: unique_people
+              config: { tags: [integrity], meta: { row_key: false } }
       - name: first_seen_at
         description: When the first session started, on any device.
       - name: last_seen_at

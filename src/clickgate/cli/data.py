@@ -60,6 +60,10 @@ def build(
     target: Annotated[
         str | None, typer.Option(help="dev builds from production's STG into databases of its own.")
     ] = None,
+    select: Annotated[
+        list[str] | None,
+        typer.Option("--select", "-s", help="Only these nodes, as dbt names them: my_mart+."),
+    ] = None,
     verbose: Verbose = False,
 ) -> None:
     """Run `dbt build` on what has changed, and sum it up. A red gate comes with its rows and the way out."""
@@ -71,10 +75,10 @@ def build(
     server = engine.server()
     client = warehouse.connect(server)
     if settings.is_dev(target := target or settings.target()):
-        build_dev(server, client, target, full_refresh, parsed, verbose)
+        build_dev(server, client, target, full_refresh, parsed, verbose, select or ())
     else:
         thin_history(client)
-        build_warehouse(server, client, full_refresh, parsed, not no_publish, verbose)
+        build_warehouse(server, client, full_refresh, parsed, not no_publish, verbose, select or ())
 
 
 def _parse_variables(text: str) -> dict[str, Any]:

@@ -35,6 +35,7 @@ def build(
     variables: dict[str, Any] | None = None,
     publish: bool = True,
     verbose: bool = False,
+    select: Sequence[str] = (),
 ) -> None:
     say(f"Project: {project.root()}" + " (the sample shop's)" * project.is_shipped())
     if not publish:
@@ -54,7 +55,10 @@ def build(
     run = partial(
         _run_build, server, client, variables, verbose, *["--full-refresh"] * full_refresh
     )
-    outcome = selection.run_needed(client, variables, run, whole=full_refresh or not will_publish)
+    if select:
+        outcome = run("--select", *select)
+    else:
+        outcome = selection.run_needed(client, variables, run, full_refresh or not will_publish)
     is_published, standing = outcome.is_published, outcome.standing_warnings
 
     told = [outcome.new_lines, *outcome.printed]
@@ -73,6 +77,8 @@ def build(
         )
     elif not will_publish:
         say("Green, and not published. See `clickgate diff`, then `clickgate publish`.", "green")
+    elif select:
+        say("Green, and not published. `clickgate build` brings the rest up to date.", "yellow")
     else:
         raise ClickgateError("Nothing is published, for the reason above. Build again.")
 
@@ -82,6 +88,8 @@ def _run_build(
 ) -> summary.Outcome:
     before, progress = releases.confirmations(client), None if verbose else DbtProgress()
     nodes = run_dbt(server, [*_BUILD, *options], variables, progress)
+    if not nodes:
+        raise Refused("--select matches no model, seed or test.")
     is_published = releases.confirmations(client) > before
     printed = progress.printed if progress else []
     return summary.Outcome(nodes, summary.new_lines(nodes), printed, is_published)
@@ -94,9 +102,11 @@ def build_dev(
     full_refresh: bool,
     variables: dict[str, Any],
     verbose: bool = False,
+    select: Sequence[str] = (),
 ) -> None:
     lists.store(client)
     options = ["--target", target, *own_target("dev"), *["--full-refresh"] * full_refresh]
+    options += ["--select", *select] if select else []
     nodes = _run_build(server, client, variables, verbose, *options).nodes
     if warned := sorted(node.name for node in nodes if node.status == "warn"):
         say(f"Warning: {', '.join(warned)}. The rows are in {database('dq')}_{target}.", "yellow")

@@ -1,6 +1,5 @@
 """What has been published, and the way forth and back. The switch itself is dbt's: machinery/."""
 
-import json
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -62,24 +61,25 @@ def has_waiting_draft(client: Client) -> bool:
 def recent(client: Client) -> list[Release]:
     """Newest first."""
     dq, current = database("dq"), _last_switch(client)[0]
-    kept = "select name from system.tables where database = {kept:String}"
-    copies = {name for (name,) in client.query(kept, {"kept": database("dm_releases")}).result_rows}
     rows = client.query(
         f"""
-        select release_id, published_at, contents, restated
-        from (select * from {dq}.publications final where action != 'rollback') as made
+        with (select groupArray(name) from system.tables where database = {{kept:String}}) as kept
+        select
+            release_id, published_at, JSONExtractString(contents, 'cause'), ifNull(restated, 0),
+            release_id = {current} as is_current, hasAll(kept, copies) as is_kept
+        from (
+            select *, JSONExtractKeysAndValues(contents, 'marts', 'String').2 as copies
+            from {dq}.publications final where action != 'rollback'
+        ) as made
         left join (
             select publication as number, count() as restated from {dq}.restatements group by number
         ) as counted using (number)
-        order by release_id desc limit 1000
-        """
+        where is_kept or is_current
+        order by release_id desc
+        """,
+        {"kept": database("dm_releases")},
     ).result_rows
-    found = []
-    for id_, at, contents, restated in rows:
-        release = json.loads(contents)
-        is_kept = set(release["marts"].values()) <= copies
-        found.append(Release(id_, at, release["cause"], restated or 0, id_ == current, is_kept))
-    return [release for release in found if release.is_kept or release.is_current]
+    return [Release(*row) for row in rows]
 
 
 def publish(server: Server, client: Client) -> None:

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from clickhouse_connect.driver import Client
 
+from clickgate import project
 from clickgate.common.heartbeat import DEAD_AFTER_S
 from clickgate.common.settings import database, target
 
@@ -74,23 +75,18 @@ def latest_runs(client: Client) -> list[Run]:
 
 
 def _outcome(client: Client, invocation_id: str) -> str:
-    """By the build lock's rule: a live run has a query running, or writes its row again."""
-    is_cloud = target() == "cloud"
-    queries = "clusterAllReplicas('default', system.processes)" if is_cloud else "system.processes"
+    runs, values = f"{database('dq')}.runs", {"id": invocation_id}
+    pulses = project.shared_rule("run_pulses", runs, target())
+    own = "where invocation_id = {id:String}"
     started, first_pulse = time.monotonic(), None
-    while True:
-        state, pulse, silent_s, comments = client.query(
-            f"select state, updated_at, now() - toDateTime(updated_at), "
-            f"(select groupArray(substring(query, 1, 60)) from {queries}) "
-            f"from {database('dq')}.runs final where invocation_id = {{id:String}}",
-            {"id": invocation_id},
-        ).result_rows[0]
+    while rows := client.query(f"select pulse, silent_s from ({pulses}) {own}", values).result_rows:
+        pulse, silent_s = rows[0]
         first_pulse = first_pulse or pulse
-        if state != "running":
-            return "dead" if state == "abandoned" else str(state)
-        if pulse != first_pulse or any(invocation_id in comment for comment in comments):
+        if pulse != first_pulse:
             return "running"
         # A while in any case: it may be between a long query and the next.
         if silent_s > DEAD_AFTER_S and time.monotonic() > started + 2:
             return "dead"
         time.sleep(0.1)
+    state = str(client.command(f"select state from {runs} final {own}", values))
+    return "dead" if state == "abandoned" else state

@@ -16,7 +16,6 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import jinja2
 from clickhouse_connect.driver import Client
 
 from clickgate import project
@@ -30,6 +29,9 @@ _BUILT = ("model", "test", "snapshot")
 _UNSTEADY_JINJA = re.compile(
     rb"run_started_at|modules\.datetime|run_query|call statement|\| *random"
 )
+# The file of some nodes, which dbt can select by it. Others, and those with a macro, may bear on any.
+_NODE_FILE = re.compile(r"(models|seeds|snapshots|tests(?!/generic/))/[\w/.-]+\.(sql|ya?ml|csv)", re.A)
+_DEFINES_MACRO = re.compile(rb"\{%-?\s*(macro|test|materialization|docs)\b")
 _TABLE = re.compile(r"(?i)\b(?:from|(?<!array )join) (\w+\.\w+)")
 
 
@@ -37,8 +39,10 @@ _TABLE = re.compile(r"(?i)\b(?:from|(?<!array )join) (\w+\.\w+)")
 class Inputs:
     """What a build starts from."""
 
-    # A hash of the project, its vars, the day, the acceptances and the lists.
+    # A hash of the project's other files, its vars, the day, the acceptances and the lists.
     rules: str
+    # A hash of each file that concerns only its own nodes.
+    node_files: dict[str, str]
     # The state of each stream's table in STG.
     streams: dict[str, str]
     last_run: str
@@ -51,6 +55,8 @@ class LastBuild:
     inputs: Inputs
     # The nodes that read the clock, or what is not watched here.
     volatile: list[str]
+    # The tables that dbt builds.
+    relations: list[str]
     # The checks that warned. Those that judge what is unpublished have more to say once it is.
     standing: list[str]
     to_repeat: list[str]
@@ -72,7 +78,7 @@ def run_needed(
     else:
         outcome, last = run(), None
     if outcome.is_published and not outcome.has_failed:
-        _note_build(inputs, outcome, last.volatile if last else _volatile(outcome.nodes))
+        _note_build(inputs, outcome, last)
     return outcome
 
 
@@ -102,40 +108,50 @@ def _read_inputs(client: Client, variables: dict[str, Any] | None) -> Inputs:
     # First, since it renews the link to the machinery.
     environment = os.environ | project.project_environment()
     files = project.dbt_files()
-    own = [content for name, content in files.items() if "/dbt_packages/" not in name]
+    own = [content for name, content in files.items() if not name.startswith("dbt_packages/")]
     named = set(re.findall(rb"""env_var\(\s*['"](\w+)""", b"".join(files.values())))
     environment = {
         name: value
         for name, value in sorted(environment.items())
         if name.encode() in named or name.startswith("DBT_")
     }
-    rules = repr((files, environment, variables, others, metadata.version("dbt-core")))
+    node_files = {
+        name: hashlib.sha256(files.pop(name)).hexdigest()
+        for name, content in list(files.items())
+        if _NODE_FILE.fullmatch(name) and not _DEFINES_MACRO.search(content)
+    }
+    rules = repr((project.root(), files, environment, variables, others, metadata.version("dbt-core")))
     streams = {raw_tables[table]: state for table, state in states if table in raw_tables}
     is_steady = not (unsettled or _UNSTEADY_JINJA.search(b"".join(own)))
-    return Inputs(hashlib.sha256(rules.encode()).hexdigest(), streams, last_run, is_steady)
+    return Inputs(hashlib.sha256(rules.encode()).hexdigest(), node_files, streams, last_run, is_steady)
 
 
 def _needed(last: LastBuild, now: Inputs) -> list[str]:
     """dbt's selectors for what must run. With none, everything must."""
     if not now.is_steady or (last.inputs.rules, last.inputs.last_run) != (now.rules, now.last_run):
         return []
-    before = last.inputs.streams
+    before, files = last.inputs.streams, last.inputs.node_files
+    if files.keys() - now.node_files.keys():
+        return []
     changed = [f"source:stg.{s}_raw" for s in ALL_STREAMS if before.get(s) != now.streams.get(s)]
+    changed += [f"path:{name}" for name, own in now.node_files.items() if files.get(name) != own]
     return [f"{name}+" for name in last.volatile + changed] + last.to_repeat
 
 
-def _volatile(nodes: list[NodeResult]) -> list[str]:
-    """By the results of a whole build."""
+def _volatile(nodes: list[NodeResult], relations: list[str]) -> list[str]:
     stg, dq, meta = database("stg"), database("dq"), database("meta")
     watched = {
-        *(node.relation for node in nodes),
+        *relations,
         *(f"{layer}.{stream}_raw" for stream in ALL_STREAMS for layer in (stg, "stg")),
-        *(f"{meta}.{aid}_{node.name}" for node in nodes for aid in ("index", "counts", "changes")),
+        *(
+            f"{meta}.{aid}_{relation.partition('.')[2]}"
+            for relation in relations
+            for aid in ("index", "counts", "changes")
+        ),
         *(f"{stg}.expired_days", f"{stg}.unloaded_files"),
         *(f"{dq}.accepted_rows", "system.tables"),
     }
-    macro = (project.MACHINERY / "macros/incremental/patterns.sql").read_text("utf-8")
-    unsteady_sql = vars(jinja2.Template(macro).module)["unsteady_sql"]()
+    unsteady_sql = project.shared_rule("unsteady_sql")
 
     def is_steady(node: NodeResult) -> bool:
         code = " ".join(re.sub(r"(?m)^\s*--.*|[`\"]", "", node.compiled_code).split())
@@ -170,14 +186,18 @@ def _last_build() -> LastBuild | None:
         return None
 
 
-def _note_build(inputs: Inputs, outcome: Outcome, volatile: list[str]) -> None:
+def _note_build(inputs: Inputs, outcome: Outcome, last: LastBuild | None) -> None:
+    """`last` speaks for the nodes that were left out."""
+    relations = sorted({*(node.relation for node in outcome.nodes), *(last.relations if last else ())})
+    left_out = set(last.volatile if last else ()) - {node.name for node in outcome.nodes}
     warned = [node for node in outcome.nodes if node.status == "warn"]
     to_repeat = [node.name for node in warned if node.meta.get("judges_unpublished")]
     standing = [node.name for node in warned if node.name not in to_repeat]
-    last = LastBuild(
+    note = LastBuild(
         replace(inputs, last_run=outcome.nodes[0].invocation_id),
-        volatile,
+        _volatile(outcome.nodes, relations) + sorted(left_out),
+        relations,
         outcome.standing_warnings + standing,
         to_repeat,
     )
-    _note().write_text(json.dumps(asdict(last)))
+    _note().write_text(json.dumps(asdict(note)))

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import jinja2
 import yaml
 from clickhouse_connect.driver import Client
 
@@ -108,8 +109,14 @@ def dbt_files() -> dict[str, bytes]:
             f for f in folders if f not in not_read and not f.startswith((".", "__"))
         )
         for file in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
-            found[str(file)] = file.read_bytes() if file.is_file() else b""
+            found[file.relative_to(top).as_posix()] = file.read_bytes() if file.is_file() else b""
     return found
+
+
+def shared_rule(macro: str, *arguments: str) -> str:
+    """The text of one of the machinery's macros that need nothing of dbt."""
+    macros = jinja2.Template((MACHINERY / "macros/shared.sql").read_text("utf-8")).module
+    return str(getattr(macros, macro)(*arguments))
 
 
 def link_machinery(folder: Path) -> None:

@@ -153,11 +153,6 @@ _TABLES = {
         check_name LowCardinality(String),
         row_key String
     ) engine = MergeTree order by (check_name, row_key)""",
-    ("meta", "table_states"): """(
-        table_uuid UUID,
-        state String,
-        written_at DateTime64(6, 'UTC') default now64(6)
-    ) engine = ReplacingMergeTree(written_at) order by table_uuid""",
 }
 
 # A check's latest verdict, for the command, Airflow, the metrics and the dashboard alike.
@@ -272,7 +267,7 @@ def _to_revision_1(client: Client) -> None:
 
 
 def _to_revision_5(client: Client) -> None:
-    """Each dev target has a copy of the table."""
+    """Each dev target has copies of the tables."""
     for (layer,) in client.query(
         "select database from system.tables where name = 'node_results' "
         "and (database = {meta:String} or startsWith(database, {meta:String} || '_dev'))",
@@ -281,3 +276,4 @@ def _to_revision_5(client: Client) -> None:
         client.command(
             f"alter table `{layer}`.node_results add column if not exists state String after inputs"
         )
+        client.command(f"drop table if exists `{layer}`.table_states{on_cluster()}")

@@ -29,11 +29,6 @@
     {{ return(dict(zip(rows | map("first"), rows | map(attribute=1)))) }}
 {% endmacro %}
 
-{# On Cloud any node may answer, and each knows only its own queries and mutations. #}
-{% macro system_table(name) -%}
-    {{ ("clusterAllReplicas('default', system.{})" if target.name == "cloud" else "system.{}").format(name) }}
-{%- endmacro %}
-
 {# Replicated tables copy their data and alterations. Only making and dropping them needs this. #}
 {% macro on_cluster() -%}
     {{ " on cluster " ~ adapter.get_clickhouse_cluster_name() if target.cluster }}

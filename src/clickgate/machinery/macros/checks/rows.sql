@@ -33,9 +33,9 @@
     )
 {%- endmacro %}
 
-{# dbt's `unique` and `relationships`, on the keys that changed since they last passed. #}
-{% test incremental_unique(model, column_name) %}
-    {{ dbt.default__test_unique(machinery.changed_only(model, column_name), column_name) }}
+{# dbt's `unique` and `relationships`, on the keys that changed since they last passed. `by` is a part of the key. #}
+{% test incremental_unique(model, column_name, by=none) %}
+    {{ dbt.default__test_unique(machinery.changed_only(model, by or column_name), column_name) }}
 {% endtest %}
 
 {% test incremental_relationships(model, column_name, to, field) %}

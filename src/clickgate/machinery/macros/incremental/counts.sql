@@ -23,6 +23,8 @@
     {% set clauses %}
         order by (by_{{ range(state.counted_by | length) | join(", by_") }}) settings allow_nullable_key = 1
     {% endset %}
-    {% set query = machinery.counted(this, "count()", state.counted_by) %}
+    {% set query %}
+        {{ machinery.counted(this, "count()", state.counted_by) }} settings allow_suspicious_low_cardinality_types = 1
+    {% endset %}
     {% do machinery.create_table(machinery.aid("counts", model), query, clauses, "SummingMergeTree") %}
 {% endmacro %}

@@ -34,8 +34,7 @@
 {% macro main_parent() %}
     {% set found = [] %}
     {% for _, by, name in machinery.find_scopes(sql) if machinery.option("rebuild_by") %}
-        {% set rows = graph.tables.get(name, graph.catalog.get(name, {})).get("rows", 0) %}
-        {% do found.append({"name": name, "rows": rows, "query": "select " ~ by ~ " as key from " ~ name}) %}
+        {% do found.append({"name": name, "rows": machinery.rows_of(name), "query": "select " ~ by ~ " as key from " ~ name}) %}
     {% endfor %}
     {{ return(found | max(attribute="rows") or {"rows": 0}) }}
 {% endmacro %}

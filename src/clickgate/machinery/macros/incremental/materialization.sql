@@ -13,7 +13,7 @@
     {{ run_hooks(pre_hooks, inside_transaction=false) }}
     {{ run_hooks(pre_hooks) }}
 
-    {% set rows_before = graph.catalog.get(model.relation_name, {}).get("rows", 0) %}
+    {% set rows_before = machinery.rows_of(model.relation_name) %}
     {% set plan = machinery.plan_build() %}
     {% set outcome = machinery.rebuild(plan) if plan.reason else machinery.update_table(plan) %}
     {% set table = graph.tables[model.relation_name] %}
@@ -91,3 +91,8 @@
         {% do table.state.update(docs=docs) %}
     {% endif %}
 {% endmacro %}
+
+{# A join, a window, a subquery or a limit may carry one key's rows into another's. #}
+{% macro mixing_sql() -%}
+    (?i)\b((?<!array )join|over|limit|with fill|neighbor|running\w+)\b|(?<!from )(?<!as )\( ?(select|with)\b
+{%- endmacro %}

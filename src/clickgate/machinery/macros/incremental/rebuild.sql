@@ -35,9 +35,9 @@
     {% do machinery.move_tables(
         "exchange tables" if exists else "rename table", [draft ~ (" and " if exists else " to ") ~ this]
     ) %}
-    {% do machinery.drop_tables([draft] * exists + machinery.aids_of(model) | select("in", graph.catalog) | list) %}
+    {% set log = machinery.aid("changes", model) %}
+    {% if exists or log in graph.catalog %}{% do machinery.drop_tables([draft, log]) %}{% endif %}
     {% do graph.catalog.update({model.relation_name: built}) %}
-    {% do graph.catalog.pop(machinery.aid("changes", model), none) %}
 
     {% set version = [invocation_id[:8], built.rows, 0] | join(":") %}
     {% set state = dict(built, history=[version], mutation=0, is_held=slices | length > 1) %}

@@ -31,7 +31,8 @@
         {% endcall %}
     {% endfor %}
     {% set changes = machinery.changed_rows(model, [id]) %}
-    {% set logged = machinery.fetch("select count() as rows, sum(_sign) as gain from " ~ changes)[0] %}
+    {% set outline = ", (" ~ machinery.outline_of(model) ~ ") as outline" if table.rows >= var("small_table_rows") %}
+    {% set logged = machinery.fetch("select count() as rows, sum(_sign) as gain" ~ outline ~ " from " ~ changes)[0] %}
     {% if not logged.rows %}
         {% do state.update(read=plan.read) %}
         {{ return("up to date") }}
@@ -44,10 +45,11 @@
     {% do state.update(read=plan.read, rows=table.rows, history=state.history + [table.version], applying=unit) %}
     {% do machinery.save_records([model.unique_id]) %}
     {% set has_deletes = logged.gain < logged.rows %}
-    {# A write by another since the run began must not pass for this one. #}
-    {% set may_seal = (has_deletes or table.is_masked) and machinery.outline_of(model) == table.outline %}
     {% do machinery.apply_changes(model, state, has_deletes) %}
-    {% if may_seal %}{% do state.update(outline=machinery.outline_of(model)) %}{% endif %}
+    {# This spares a large table its count, unless another has written to it since the run began. #}
+    {% if (has_deletes or table.is_masked) and logged.outline == table.outline %}
+        {% do state.update(machinery.fetch(machinery.outline_of(model))[0]) %}
+    {% endif %}
     {% if state.counted_by %}
         {% do machinery.write(
             "insert into " ~ machinery.aid("counts", model) ~ machinery.counted(changes, "sum(_sign)", state.counted_by)

@@ -28,7 +28,7 @@
 {# A clickgate command that holds the lock through run-operation shares it with the dbt runs that it starts. #}
 {% macro rivals() %}
     {% set query %}
-        select * from ({{ machinery.run_pulses(machinery.own("dq.runs"), machinery.system_table("processes")) }})
+        select * from ({{ machinery.run_pulses(machinery.own("dq.runs"), target.name) }})
         where invocation_id != '{{ invocation_id }}'
             and (run_id, command) != ({{ machinery.literals([machinery.run_id(), "run-operation"]) }})
     {% endset %}

@@ -7,8 +7,8 @@
 {% endmacro %}
 
 {% macro outline_of(node) %}
-    {% set condition = "database = '{}' and table = '{}'".format(node.schema, node.alias) %}
-    {{ return(machinery.fetch(machinery.outlines(condition)) | map(attribute="outline") | join) }}
+    select any(outline) as outline
+    from ({{ machinery.outlines("database = '{}' and table = '{}'".format(node.schema, node.alias)) }})
 {% endmacro %}
 
 {#
@@ -24,7 +24,7 @@
         left join ({{ machinery.outlines(ours) }}) as parts using (database, name)
         left join (
             select database, table as name, max(toUInt64(extract(mutation_id, '\\d+')) + 1) as mutation
-            from {{ machinery.system_table("mutations") }}
+            from {{ "clusterAllReplicas('default', system.mutations)" if target.name == "cloud" else "system.mutations" }}
             where {{ ours }} and not position(command, '.changes_') group by database, table
         ) as by_hand using (database, name)
         settings join_use_nulls = 0
@@ -33,30 +33,46 @@
     {% for row in machinery.fetch(query) %}
         {% do graph.catalog.update({"`{database}`.`{name}`".format(**row): row}) %}
     {% endfor %}
+
+    {% set counts = [] %}
     {% for node in machinery.nodes_with("config.materialized", "exact_incremental") %}
-        {% set table, state = graph.catalog.get(node.relation_name), graph.records.get(node.unique_id, {}).state %}
-        {% set aids = [state.history[1], state.indexed_by, state.counted_by] if state else [] %}
-        {% set needed = zip(machinery.aids_of(node), aids) | selectattr(1) | map("first") %}
-        {% if table and state and table.uuid == state.uuid and not needed | reject("in", graph.catalog) | first %}
-            {% set is_mutated = table.mutation > state.mutation %}
+        {% set name, state = node.relation_name, graph.records.get(node.unique_id, {}).state %}
+        {% set table = graph.catalog.get(name) %}
+        {% if table and state and table.uuid == state.uuid and not machinery.aids_of(node, state) | reject("in", graph.catalog) | first %}
+            {% do graph.tables.update({name: dict(table, node=node, state=state)}) %}
             {# Parts keep deleted rows until a merge, and a Cloud node may not know of the newest parts. #}
-            {% if target.name == "cloud" or table.is_masked and (is_mutated or table.outline != state.outline) %}
-                {% do table.update(machinery.fetch("select count() as rows from " ~ node.relation_name)[0]) %}
+            {% if target.name == "cloud" or table.is_masked and (table.outline != state.outline or table.mutation > state.mutation) %}
+                {% do counts.append("select '" ~ name ~ "' as name, count() as rows from " ~ name) %}
             {% elif table.is_masked %}
-                {% do table.update(rows=[table.rows, state.rows] | min) %}
+                {% do graph.tables[name].update(rows=[table.rows, state.rows] | min) %}
             {% endif %}
-            {% set is_intact = table.rows == state.rows and not is_mutated and not state.applying %}
-            {% set by_hand = local_md5(state.history[-1] ~ table.mutation)[:8] ~ ":" ~ table.rows ~ ":0" %}
-            {% if is_intact %}{% do state.update(outline=table.outline) %}{% endif %}
-            {% do table.update(node=node, state=state, is_intact=is_intact) %}
-            {% do graph.tables.update({node.relation_name: dict(table, version=state.history[-1] if is_intact else by_hand)}) %}
+        {% endif %}
+    {% endfor %}
+    {% for row in (machinery.fetch(counts | join(" union all ")) if counts) %}
+        {% do graph.tables[row.name].update(rows=row.rows) %}
+    {% endfor %}
+
+    {% for table in graph.tables.values() %}
+        {% set state = table.state %}
+        {% if table.rows == state.rows and table.mutation <= state.mutation and not state.applying %}
+            {% do state.update(outline=table.outline) %}
+            {% do table.update(is_intact=true, version=state.history[-1]) %}
+        {% else %}
+            {% do table.update(version=local_md5(state.history[-1] ~ table.mutation)[:8] ~ ":" ~ table.rows ~ ":0") %}
         {% endif %}
     {% endfor %}
 {% endmacro %}
 
-{% macro aids_of(node) %}
-    {{ return([machinery.aid("changes", node), machinery.aid("index", node), machinery.aid("counts", node)]) }}
+{# Those that its state relies on. #}
+{% macro aids_of(node, state) %}
+    {% set found = [] %}
+    {% for kind, is_used in {"changes": state.history[1], "index": state.indexed_by, "counts": state.counted_by}.items() if is_used %}
+        {% do found.append(machinery.aid(kind, node)) %}
+    {% endfor %}
+    {{ return(found) }}
 {% endmacro %}
+
+{% macro rows_of(name) %}{{ return((graph.tables.get(name) or graph.catalog.get(name, {})).rows or 0) }}{% endmacro %}
 
 {# The state of a table that is as its build left it, with its node. Empty for any other, and for a compile. #}
 {% macro intact(relation) %}
@@ -100,7 +116,7 @@
 {% macro tidy_tables() %}
     {% set used = graph.nodes.values() | map(attribute="relation_name") | list %}
     {% for table in graph.tables.values() %}
-        {% do used.extend(machinery.aids_of(table.node)) %}
+        {% do used.extend(machinery.aids_of(table.node, table.state) + [machinery.aid("changes", table.node)]) %}
         {% if table.state.pop("is_held", false) %}
             {% do machinery.alter_table(table.node.relation_name, "reset setting min_parts_to_merge_at_once") %}
             {% do machinery.save_records([table.node.unique_id]) %}

@@ -1,0 +1,20 @@
+{# Rules that the `clickgate` command has too. It renders them with plain Jinja. #}
+
+{# What reads the clock, chance, a dictionary or a table function. #}
+{% macro unsteady_sql() -%}
+    (?i)\b(now\w*|today|yesterday|curdate|utc_?timestamp|rand\w*|generate\w+|dict\w+|joinGet\w*) ?\(
+    {#- #}|\bcurrent_(date|timestamp)|\b(from|(?<!array )join) [\w`"]+\(
+{%- endmacro %}
+
+{# The runs that claim the build lock. One lives while its pulse moves: it has a query running, or writes its row. #}
+{% macro run_pulses(runs, target_name) %}
+    with (
+        select groupArray(substring(query, 1, 60))
+        from {{ "clusterAllReplicas('default', system.processes)" if target_name == "cloud" else "system.processes" }}
+    ) as queries
+    select
+        invocation_id, run_id, command,
+        if(arrayExists(text -> position(text, invocation_id) > 0, queries), now64(6, 'UTC'), updated_at) as pulse,
+        dateDiff('second', pulse, now64(6)) as silent_s
+    from {{ runs }} final where state = 'running'
+{% endmacro %}
