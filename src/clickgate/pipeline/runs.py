@@ -76,7 +76,8 @@ def latest_runs(client: Client) -> list[Run]:
 
 def _outcome(client: Client, invocation_id: str) -> str:
     runs, values = f"{database('dq')}.runs", {"id": invocation_id}
-    pulses = project.shared_rule("run_pulses", runs, target())
+    processes = project.shared_rule("system_table", "processes", target())
+    pulses = project.shared_rule("run_pulses", runs, processes)
     own = "where invocation_id = {id:String}"
     started, first_pulse = time.monotonic(), None
     while rows := client.query(f"select pulse, silent_s from ({pulses}) {own}", values).result_rows:

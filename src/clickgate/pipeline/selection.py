@@ -30,7 +30,9 @@ _UNSTEADY_JINJA = re.compile(
     rb"run_started_at|modules\.datetime|run_query|call statement|\| *random"
 )
 # The file of some nodes, which dbt can select by it. Others, and those with a macro, may bear on any.
-_NODE_FILE = re.compile(r"(models|seeds|snapshots|tests(?!/generic/))/[\w/.-]+\.(sql|ya?ml|csv)", re.A)
+_NODE_FILE = re.compile(
+    r"(models|seeds|snapshots|tests(?!/generic/))/[\w/.-]+\.(sql|ya?ml|csv)", re.A
+)
 _DEFINES_MACRO = re.compile(rb"\{%-?\s*(macro|test|materialization|docs)\b")
 _TABLE = re.compile(r"(?i)\b(?:from|(?<!array )join) (\w+\.\w+)")
 
@@ -120,10 +122,14 @@ def _read_inputs(client: Client, variables: dict[str, Any] | None) -> Inputs:
         for name, content in list(files.items())
         if _NODE_FILE.fullmatch(name) and not _DEFINES_MACRO.search(content)
     }
-    rules = repr((project.root(), files, environment, variables, others, metadata.version("dbt-core")))
+    rules = repr(
+        (project.root(), files, environment, variables, others, metadata.version("dbt-core"))
+    )
     streams = {raw_tables[table]: state for table, state in states if table in raw_tables}
     is_steady = not (unsettled or _UNSTEADY_JINJA.search(b"".join(own)))
-    return Inputs(hashlib.sha256(rules.encode()).hexdigest(), node_files, streams, last_run, is_steady)
+    return Inputs(
+        hashlib.sha256(rules.encode()).hexdigest(), node_files, streams, last_run, is_steady
+    )
 
 
 def _needed(last: LastBuild, now: Inputs) -> list[str]:
@@ -188,7 +194,9 @@ def _last_build() -> LastBuild | None:
 
 def _note_build(inputs: Inputs, outcome: Outcome, last: LastBuild | None) -> None:
     """`last` speaks for the nodes that were left out."""
-    relations = sorted({*(node.relation for node in outcome.nodes), *(last.relations if last else ())})
+    relations = sorted(
+        {*(node.relation for node in outcome.nodes), *(last.relations if last else ())}
+    )
     left_out = set(last.volatile if last else ()) - {node.name for node in outcome.nodes}
     warned = [node for node in outcome.nodes if node.status == "warn"]
     to_repeat = [node.name for node in warned if node.meta.get("judges_unpublished")]

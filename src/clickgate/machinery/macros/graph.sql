@@ -12,13 +12,14 @@
 {% macro lineage(nodes) %}
     {% set found, queue = {}, nodes | list %}
     {% for node in queue if node.unique_id not in found %}
-        {% do found.update({node.unique_id: node}) %}
-        {% do queue.extend(machinery.parents_of(node).values()) %}
+        {% do found.update({node.unique_id: node}) %} {% do queue.extend(machinery.parents_of(node).values()) %}
     {% endfor %}
     {{ return(found) }}
 {% endmacro %}
 
-{% macro nodes_with(field, value) %}{{ return(graph.nodes.values() | selectattr(field, "eq", value) | list) }}{% endmacro %}
+{% macro nodes_with(field, value) %}
+    {{ return(graph.nodes.values() | selectattr(field, "eq", value) | list) }}
+{% endmacro %}
 
 {% macro marts() %}
     {% set in_draft = machinery.nodes_with("schema", machinery.draft_database()) %}

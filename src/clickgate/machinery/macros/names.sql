@@ -1,7 +1,7 @@
-{% macro is_dev() %}{{ return(target.name.startswith("dev")) }}{% endmacro %}
+{% macro is_dev() %} {{ return(target.name.startswith("dev")) }}{% endmacro %}
 
 {# A database or a table, such as `stg.expired_days`, as production has it. #}
-{% macro shared(name) %}{{ env_var("CLICKGATE_DB_PREFIX", "") ~ name }}{% endmacro %}
+{% macro shared(name) %} {{ return(env_var("CLICKGATE_DB_PREFIX", "") ~ name) }}{% endmacro %}
 
 {# The same, as this target has it. #}
 {% macro own(name) %}
@@ -16,7 +16,7 @@
 
 {% macro clickhouse__generate_schema_name(custom_schema_name, node) %}
     {% set layer = (custom_schema_name or "meta") | trim %}
-    {% if not custom_schema_name and not machinery.is_dev() %}{{ return(target.schema) }}{% endif %}
+    {% if not custom_schema_name and not machinery.is_dev() %} {{ return(target.schema) }}{% endif %}
     {{ return(machinery.draft_database() if layer == "dm" else machinery.own(layer)) }}
 {% endmacro %}
 
@@ -26,12 +26,14 @@
     {{ return(dbt.default__generate_alias_name(custom_alias_name, node) | trim ~ ("_for_date" if is_for_date)) }}
 {% endmacro %}
 
-{% macro table_in(database, name) %}`{{ database }}`.`{{ name }}`{% endmacro %}
+{% macro table_in(database, name) %} {{ return("`{}`.`{}`".format(database, name)) }}{% endmacro %}
 
 {# A model's `changes`, `index` or `counts`. #}
-{% macro aid(kind, node) %}`{{ machinery.own("meta") }}`.`{{ kind }}_{{ node.name }}`{% endmacro %}
+{% macro aid(kind, node) %}
+    {{ return(machinery.table_in(machinery.own("meta"), kind ~ "_" ~ node.name)) }}
+{% endmacro %}
 
 {# The end of the run drops these, or of the next run. #}
-{% macro scratch(name) %}`{{ machinery.own("meta") }}`.`scratch_{{ invocation_id[:8] }}_{{ name }}`{% endmacro %}
+{% macro scratch(name) %} {{ return(machinery.aid("scratch_" ~ invocation_id[:8], {"name": name})) }}{% endmacro %}
 
-{% macro option(name) %}{{ return(model.config.meta.get(name, model.config.get(name))) }}{% endmacro %}
+{% macro option(name) %} {{ return(model.config.meta.get(name, model.config.get(name))) }}{% endmacro %}

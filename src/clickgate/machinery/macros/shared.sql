@@ -1,20 +1,24 @@
 {# Rules that the `clickgate` command has too. It renders them with plain Jinja. #}
-
 {# What reads the clock, chance, a dictionary or a table function. #}
 {% macro unsteady_sql() -%}
-    (?i)\b(now\w*|today|yesterday|curdate|utc_?timestamp|rand\w*|generate\w+|dict\w+|joinGet\w*) ?\(
-    {#- #}|\bcurrent_(date|timestamp)|\b(from|(?<!array )join) [\w`"]+\(
+    {{ "(?i)\\b(now\\w*|today|yesterday|curdate|utc_?timestamp|rand\\w*|generate\\w+|dict\\w+|joinGet\\w*) ?\\(" -}}
+    {{ '|\\bcurrent_(date|timestamp)|\\b(from|(?<!array )join) [\\w`"]+\\(' }}
 {%- endmacro %}
 
 {# The runs that claim the build lock. One lives while its pulse moves: it has a query running, or writes its row. #}
-{% macro run_pulses(runs, target_name) %}
-    with (
-        select groupArray(substring(query, 1, 60))
-        from {{ "clusterAllReplicas('default', system.processes)" if target_name == "cloud" else "system.processes" }}
-    ) as queries
+{% macro run_pulses(runs, processes) %}
+    with (select groupArray(substring(query, 1, 60)) from {{ processes }}) as queries
     select
-        invocation_id, run_id, command,
+        invocation_id,
+        run_id,
+        command,
         if(arrayExists(text -> position(text, invocation_id) > 0, queries), now64(6, 'UTC'), updated_at) as pulse,
         dateDiff('second', pulse, now64(6)) as silent_s
-    from {{ runs }} final where state = 'running'
+    from {{ runs }} final
+    where state = 'running'
 {% endmacro %}
+
+{# On Cloud any node may answer, and each knows only its own queries and mutations. #}
+{% macro system_table(name, target_name) -%}
+    {{ ("clusterAllReplicas('default', system.{})" if target_name == "cloud" else "system.{}").format(name) }}
+{%- endmacro %}

@@ -1,10 +1,9 @@
-{% macro refuse(reason) %}{{ exceptions.raise_compiler_error(reason) }}{% endmacro %}
+{% macro refuse(reason) %} {{ exceptions.raise_compiler_error(reason) }}{% endmacro %}
 
-{% macro literals(values) -%}
-    {% for value in values -%}
-        '{{ value | replace("\\", "\\\\") | replace("'", "\\'") }}'{{ ", " if not loop.last }}
-    {%- endfor %}
-{%- endmacro %}
+{% macro literals(values) %}
+    {% set escaped = values | map("replace", "\\", "\\\\") | map("replace", "'", "\\'") %}
+    {{ return("'" ~ escaped | join("', '") ~ "'" if values else "") }}
+{% endmacro %}
 
 {# As dicts. JSON is cheaper than an agate table, and keeps the types. #}
 {% macro fetch(query) %}
@@ -16,12 +15,9 @@
 {% endmacro %}
 
 {# Every write goes through here, so that a run which has lost the lock makes none. #}
-{% macro write(query) %}
-    {% do machinery.keep_run_alive() %}
-    {% do adapter.execute(query or caller()) %}
-{% endmacro %}
+{% macro write(query) %} {% do machinery.keep_run_alive() %} {% do adapter.execute(query or caller()) %} {% endmacro %}
 
-{% macro has_table(relation) %}{{ return(run_query("exists table " ~ relation)[0][0]) }}{% endmacro %}
+{% macro has_table(relation) %} {{ return(run_query("exists table " ~ relation)[0][0]) }}{% endmacro %}
 
 {# Their types, by name. #}
 {% macro columns_of(relation) %}
@@ -30,9 +26,7 @@
 {% endmacro %}
 
 {# Replicated tables copy their data and alterations. Only making and dropping them needs this. #}
-{% macro on_cluster() -%}
-    {{ " on cluster " ~ adapter.get_clickhouse_cluster_name() if target.cluster }}
-{%- endmacro %}
+{% macro on_cluster() -%} {{ " on cluster " ~ adapter.get_clickhouse_cluster_name() if target.cluster }} {%- endmacro %}
 
 {# Before a statement that each replica carries out on its own copy of the table, which may lag. #}
 {% macro wait_for_replicas(table) %}
@@ -48,7 +42,7 @@
         engine = {{ "Replicated" if target.cluster }}{{ engine }} {{ clauses }}
         {{ "empty" if is_empty or target.cluster }} as {{ query }}
     {% endcall %}
-    {% if target.cluster and not is_empty %}{% do machinery.write("insert into " ~ table ~ " " ~ query) %}{% endif %}
+    {% if target.cluster and not is_empty %} {% do machinery.write("insert into " ~ table ~ " " ~ query) %} {% endif %}
 {% endmacro %}
 
 {% macro alter_table(table, change) %}
@@ -57,7 +51,7 @@
 
 {% macro drop_tables(tables) %}
     {% set listed = tables | join(", ") %}
-    {% if listed %}{% do machinery.write("drop table if exists " ~ listed ~ machinery.on_cluster()) %}{% endif %}
+    {% if listed %} {% do machinery.write("drop table if exists " ~ listed ~ machinery.on_cluster()) %} {% endif %}
 {% endmacro %}
 
 {# By hard links. Cloud and replicas do not take CLONE AS. #}

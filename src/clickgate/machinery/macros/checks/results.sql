@@ -25,21 +25,27 @@
 {% endmacro %}
 
 {% macro store_failures(rows) %}
-    {% do machinery.write("create or replace table " ~ this ~ " engine = MergeTree order by tuple() as select * from " ~ rows) %}
+    {% do machinery.write(
+        "create or replace table " ~ this ~ " engine = MergeTree order by tuple() as select * from " ~ rows
+    ) %}
 {% endmacro %}
 
 {# Gives the failures the `row_key` by which `dq accept` knows them. `relationships` finds only the missing values:
    with a key they become the child's rows, which its model must leave out itself. #}
 {% macro leave_out_accepted(key) %}
     {% set columns = machinery.columns_of(this) %}
-    {% set ids = modules.re.findall("(?m)^(?:id|\\w+_(?:id|key)|(?:unique|from|value)_field)$", columns | join("\n")) %}
-    {% if key is false or not (key or ids) %}{{ return(none) }}{% endif %}
+    {% set ids = modules.re.findall(
+        "(?m)^(?:id|\\w+_(?:id|key)|(?:unique|from|value)_field)$", columns | join("\n")
+    ) %}
+    {% if key is false or not (key or ids) %} {{ return(none) }}{% endif %}
     {% set rows %}(
         {% if key and model.get("test_metadata", {}).name == "relationships" %}
-            select assumeNotNull({{ key }}) as row_key, * from {{ get_where_subquery(ref(model.attached_node.split(".")[2])) }}
+            select assumeNotNull({{ key }}) as row_key, *
+            from {{ get_where_subquery(ref(model.attached_node.split(".")[2])) }}
             where {{ model.column_name }} in (select from_field from {{ this }})
         {% else %}
-            {% set key = key or ("row_key" if "row_key" in ids else "concatWithSeparator('/', " ~ ids | join(", ") ~ ")") %}
+            {% set joined = "concatWithSeparator('/', " ~ ids | join(", ") ~ ")" %}
+            {% set key = key or ("row_key" if "row_key" in ids else joined) %}
             select * from (select toString({{ key }}) as row_key, * except (row_key) from {{ this }})
             where not ifNull({{ machinery.is_accepted("row_key", model.name) }}, false)
         {% endif %}
@@ -61,10 +67,10 @@
             {% for result in some %}
                 {% set node, has_run = graph.nodes[result.node.unique_id], result.status not in ("error", "skipped") %}
                 {% set failures = node.schema ~ "." ~ node.alias if has_run and node.relation_name else "" %}
-                {% set rule = node.config.error_if if node.config.severity | lower == "error" else node.config.warn_if %}
+                {% set rule = node.config.meta.threshold or node.config[node.config.severity | lower ~ "_if"] %}
                 (with {{ machinery.check_date() }} as check_date select
                     {{ machinery.literals([
-                        machinery.run_id(), graph.started_at, node.name, render(node.config.meta.threshold or rule), failures,
+                        machinery.run_id(), graph.started_at, node.name, render(rule), failures,
                         tojson(node.depends_on.nodes) if has_run and not machinery.asked_for() else "",
                     ]) }},
                     [{{ machinery.literals(node.tags) }}]::Array(String), {{ node.unique_id in gates }}, check_date,

@@ -1,7 +1,8 @@
 {# A table's log has the rows that each version took out (`_sign` -1) and put in. Old rows matter too, because a
    corrected row also changes the day or user that it left. #}
 {% macro changed_rows(node, versions) -%}
-    {{ machinery.aid("changes", node) }} where _version in ({{ machinery.literals(versions | map("truncate", 8, true, "", 0)) }})
+    {{ machinery.aid("changes", node) }}
+    where _version in ({{ machinery.literals(versions | map("truncate", 8, true, "", 0)) }})
 {%- endmacro %}
 
 {% macro row_hash(left_out) -%}
@@ -14,7 +15,7 @@
     {% set keys, sizes = [], [] %}
     {% for name, parent in parents.items() if parent.version != read.get(name) %}
         {% set history = parent.state.history if parent.is_intact else [] %}
-        {% set versions = history[history.index(read[name]) + 1:] if read.get(name) in history else [] %}
+        {% set versions = history[history.index(read[name]) + 1 :] if read.get(name) in history else [] %}
         {# A parent that is also read outside scoped() can change any row. #}
         {% set is_scoped = modules.re.sub(" through \\S+", "", query).count(name) == 2 * query.count(name ~ "*/") %}
         {% set found = machinery.changed_keys(query, name, machinery.changed_rows(parent.node, versions)) %}
@@ -22,7 +23,7 @@
             {{ return({"reason": parent.node.name ~ " has changed"}) }}
         {% endif %}
         {% do keys.extend(found) %}
-        {% for version in versions %}{% do sizes.append(version.split(":")[2] | int) %}{% endfor %}
+        {% for version in versions %} {% do sizes.append(version.split(":")[2] | int) %} {% endfor %}
     {% endfor %}
     {{ return({"queries": keys, "rows": sizes | sum}) }}
 {% endmacro %}
@@ -38,9 +39,11 @@
                 group by key having sum({{ machinery.row_hash("_sign, _version, " ~ without) }} * _sign) != 0
             {% endif %}
         {% endset %}
-        {% if relation == name %}{% do found.append(keys) %}{% endif %}
+        {% if relation == name %} {% do found.append(keys) %} {% endif %}
     {% endfor %}
-    {% for how, on, through in modules.re.findall("/\\*(lookup|as of) (\\S+) through (\\S+) of " ~ name, query) | unique %}
+    {% for how, on, through in modules.re.findall(
+        "/\\*(lookup|as of) (\\S+) through (\\S+) of " ~ name, query
+    ) | unique %}
         {% for relation, by in keys_of if relation == through %}
             {% set keys %}
                 select {{ by }} as key from {{ through }} where

@@ -3,20 +3,23 @@
 {% macro row_counts(relation, columns) -%}
     {%- set table = machinery.intact(relation) -%}
     {%- set is_stored = table.counted_by and not columns.values() | reject("in", table.counted_by) | first -%}
-    /*{{ local_md5(relation ~ columns) }}*/ /*<*/ (
+    {{ "/*" ~ local_md5(relation ~ columns) ~ "*/ /*<*/" }} (
         select
             {%- for name, value in columns.items() %}
                 {{ "by_" ~ table.counted_by.index(value) if is_stored else value }} as {{ name }},
             {%- endfor %}
             toInt64({{ "sum(weight)" if is_stored else "count()" }}) as row_count
-        from {{ machinery.aid("counts", table.node) if is_stored else relation }}
-        {{ "group by all having row_count != 0" if columns }}
-    ) /*>*/
+        from
+            {{ machinery.aid("counts", table.node) if is_stored else relation }}
+            {{ "group by all having row_count != 0" if columns }}
+    ) {{ "/*>*/" }}
 {%- endmacro %}
 
 {% macro counted(rows, weight, counted_by) %}
-    select {% for value in counted_by %}{{ value }} as by_{{ loop.index0 }}, {% endfor %}toInt64({{ weight }}) as weight
-    from {{ rows }} group by all
+    select
+        {% for value in counted_by %} {{ value }} as by_{{ loop.index0 }}, {% endfor %} toInt64({{ weight }}) as weight
+    from {{ rows }}
+    group by all
 {% endmacro %}
 
 {% macro build_counts(state, rows) %}

@@ -2,11 +2,11 @@
     A large table is sorted by a time and then by an id's bucket: that pair is a row's place. Its index gives the places
     of each value of `indexed_by`. It may name too many places but never too few, so it only grows.
 #}
-{% macro bucket(key) %}toUInt16(bitShiftRight(cityHash64({{ key }}), 48)){% endmacro %}
+{% macro bucket(key) %} {{ return("toUInt16(bitShiftRight(cityHash64({}), 48))".format(key)) }}{% endmacro %}
 
 {# One of 64 runs of buckets. A table that is written in slices of one key and read in slices of another is
    sorted by this first. Else each slice would read a granule for each day of each part. #}
-{% macro shard(key) %}toUInt8(bitShiftRight(cityHash64({{ key }}), 58)){% endmacro %}
+{% macro shard(key) %} {{ return("toUInt8(bitShiftRight(cityHash64({}), 58))".format(key)) }}{% endmacro %}
 
 {# It begins with the key's bucket, which then takes next to no room as part of the place. #}
 {% macro index_hash(key, number) -%}
@@ -17,27 +17,33 @@
    is no part of a model's definition. #}
 {% macro has_keys(relation, by, keys) -%}
     {%- set table = machinery.intact(relation) -%}
-    /*<*/
+    {{ "/*<*/" }}
     {#- Where `by` has a value, `ifNull(by, …)` has the same. #}
     {%- for key in table.indexed_by if key == by or key.startswith("ifNull(" ~ by ~ ",") %}
         ({{ table.place | join(", ") }}) in (
-            select * except (key_hash) from {{ machinery.aid("index", table.node) }}
+            select * except (key_hash)
+            from {{ machinery.aid("index", table.node) }}
             where key_hash in (select {{ machinery.index_hash("key", table.indexed_by.index(key)) }} from ({{ keys }}))
-        ) and
+        )
+        and
     {% endfor -%}
-    /*>*/ ({{ by }}) in ({{ keys }})
+    {{ "/*>*/" }} ({{ by }}) in ({{ keys }})
 {%- endmacro %}
 
 {% macro index_entries(rows, state, slice="true") %}
     {% set bucketed = modules.re.search("cityHash64(.*), 48", state.place[-1])[1] %}
     {% for key in state.indexed_by %}
-        select distinct {{ machinery.index_hash(key, loop.index0) }} as key_hash
+        select distinct
+            {{ machinery.index_hash(key, loop.index0) }} as key_hash
             {% for column in state.place %}, {{ column }} as place_{{ loop.index }}{% endfor %}
         from {{ rows }}
-        where ({{ key }}) is not null and {{ slice.replace("$key", bucketed) }} and not throwIf(
-            ({{ state.place | join(") is null or (") }}) is null, 'With indexed_by, order_by must not be NULL'
-        )
-        {{ "union all" if not loop.last }}
+        where
+            ({{ key }}) is not null
+            and {{ slice.replace("$key", bucketed) }}
+            and not throwIf(
+                ({{ state.place | join(") is null or (") }}) is null, 'With indexed_by, order_by must not be NULL'
+            )
+            {{ "union all" if not loop.last }}
     {% endfor %}
 {% endmacro %}
 
@@ -60,11 +66,13 @@
     {% endif %}
     {% for name in ("indexed_by", "counted_by") if (machinery.option(name) or []) != state.get(name, []) %}
         {% if state[name] %}
-            {% do state.update({name: []}) %}
-            {% do machinery.save_records([model.unique_id]) %}
+            {% do state.update({name: []}) %} {% do machinery.save_records([model.unique_id]) %}
         {% endif %}
         {% if machinery.option(name) and table.rows >= var("small_table_rows") %}
-            {% set wanted = {name: machinery.option(name), "place": place if name == "indexed_by" else state.place or []} %}
+            {% set wanted = {
+                name: machinery.option(name),
+                "place": place if name == "indexed_by" else state.place or [],
+            } %}
             {% do (machinery.build_index if name == "indexed_by" else machinery.build_counts)(wanted, table.rows) %}
             {% do state.update(wanted) %}
         {% endif %}

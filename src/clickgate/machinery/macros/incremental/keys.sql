@@ -1,15 +1,16 @@
 {# The rows of `relation` whose `by` is being computed. As compiled it is the whole table; a build swaps the marker
    for a condition. The columns in `without` are left out, so a change to them alone computes nothing. #}
-{% macro scoped(relation, by, without=[]) -%}
-    (select *{{ " except (" ~ without | join(", ") ~ ")" if without }} from {{ relation }}
-    {{- " where true /*scope " ~ by }} of {{ relation }}*/)
-{%- endmacro %}
+{% macro scoped(relation, by, without=[]) %}
+    {% set columns = "* except (" ~ without | join(", ") ~ ")" if without else "*" %}
+    {{ return("(select {0} from {1} where true /*scope {2} of {1}*/)".format(columns, relation, by)) }}
+{% endmacro %}
 
 {# All of `relation`, to be joined on the column `on` to `through`, which is a scoped parent or `this`. When some
    of its rows change, only the keys that have those values are computed; with `as_of`, also those with later ones. #}
-{% macro looked_up(relation, on, through, as_of=false) -%}
-    (select * from {{ relation }} /*{{ "as of" if as_of else "lookup" }} {{ on }} through {{ through }} of {{ relation }}*/)
-{%- endmacro %}
+{% macro looked_up(relation, on, through, as_of=false) %}
+    {% set how = "as of" if as_of else "lookup" %}
+    {{ return("(select * from {0} /*{1} {2} through {3} of {0}*/)".format(relation, how, on, through)) }}
+{% endmacro %}
 
 {# Triples of `without`, `by` and `relation`. #}
 {% macro find_scopes(query) %}
@@ -18,7 +19,8 @@
 {% endmacro %}
 
 {% macro key_filter(relation, by, slice, keys) -%}
-    {{ slice | replace("$key", "(" ~ by ~ ")") or "true" }}{{ " and " ~ machinery.has_keys(relation, by, keys) if keys }}
+    {{ slice | replace("$key", "(" ~ by ~ ")") or "true" }}
+    {{ "and " ~ machinery.has_keys(relation, by, keys) if keys }}
 {%- endmacro %}
 
 {% macro apply_scopes(slice, keys=none) %}
@@ -34,7 +36,9 @@
 {% macro main_parent() %}
     {% set found = [] %}
     {% for _, by, name in machinery.find_scopes(sql) if machinery.option("rebuild_by") %}
-        {% do found.append({"name": name, "rows": machinery.rows_of(name), "query": "select " ~ by ~ " as key from " ~ name}) %}
+        {% do found.append(
+            {"name": name, "rows": machinery.rows_of(name), "query": "select " ~ by ~ " as key from " ~ name}
+        ) %}
     {% endfor %}
     {{ return(found | max(attribute="rows") or {"rows": 0}) }}
 {% endmacro %}
@@ -52,15 +56,16 @@
         {% set batches = machinery.unread_batches(parent.name) %}
         {% set unread = machinery.fetch("select sum(rows) as rows from (" ~ batches ~ ")")[0].rows %}
         {% do plan.update(rows=plan.rows + unread) %}
-        {% if unread %}{% do keys.append("select key from (" ~ batches ~ ")") %}{% endif %}
-    {% elif keys and (plan.stands_alone is false or parent.rows < var("small_table_rows") and not table.state.has_inserts) %}
+        {% if unread %} {% do keys.append("select key from (" ~ batches ~ ")") %} {% endif %}
+    {% elif keys and (
+        plan.stands_alone is false or parent.rows < var("small_table_rows") and not table.state.has_inserts
+    ) %}
         {{ return(none) }}
     {% endif %}
-    {% if not keys %}{{ return(none if keys is none else "") }}{% endif %}
+    {% if not keys %} {{ return(none if keys is none else "") }}{% endif %}
     {# Until it is known that keys stand alone, they are computed together. #}
     {% if not (plan.stands_alone or table.state.has_inserts) %}
-        {% do keys.append(machinery.present_keys()) %}
-        {% do plan.update(rows=plan.rows + table.rows) %}
+        {% do keys.append(machinery.present_keys()) %} {% do plan.update(rows=plan.rows + table.rows) %}
     {% endif %}
     {{ return("select assumeNotNull(key) as key from (" ~ keys | join(" union all ") ~ ") where key is not null") }}
 {% endmacro %}
@@ -68,12 +73,18 @@
 {# Computes every second one of a few keys on their own. If they come out as the table has them, keys stand alone. #}
 {% macro mixes_keys(table, plan) %}
     {% set key, rows = machinery.option("rebuild_by"), machinery.main_parent().rows %}
-    {% if plan.stands_alone is not none or table.state.has_inserts or not key
-        or rows < [var("small_table_rows"), var("slice_rows")] | min %}{{ return(false) }}{% endif %}
+    {% if plan.stands_alone is not none or table.state.has_inserts or not key or rows < [
+        var("small_table_rows"),
+        var("slice_rows"),
+    ] | min %}
+        {{ return(false) }}
+    {% endif %}
     {% set few = machinery.fetch(
-        "select distinct toString(key) as text, toTypeName(key) as type from (" ~ machinery.present_keys() ~ ") limit 8"
+        "select distinct toString(key) as text, toTypeName(key) as type from ("
+        ~ machinery.present_keys()
+        ~ ") limit 8"
     ) | sort(attribute="text", reverse=true) %}
-    {% if few | length < 2 %}{{ return(false) }}{% endif %}
+    {% if few | length < 2 %} {{ return(false) }}{% endif %}
     {% set sample = machinery.literals((few[::2] if few[3] else few) | map(attribute="text")) %}
     {% set keys = "select cast(arrayJoin([" ~ sample ~ "]), " ~ machinery.literals([few[0].type]) ~ ") as key" %}
     {% set query %}
@@ -83,8 +94,8 @@
             select -{{ machinery.row_hash() }} from {{ this }} where {{ machinery.has_keys(this, key, keys) }}
         )
     {% endset %}
-    {% if machinery.fetch(query)[0].differs %}{{ return(true) }}{% endif %}
-    {% if few[3] %}{% do table.state.update(stands_alone=true) %}{% endif %}
+    {% if machinery.fetch(query)[0].differs %} {{ return(true) }}{% endif %}
+    {% if few[3] %} {% do table.state.update(stands_alone=true) %} {% endif %}
     {{ return(false) }}
 {% endmacro %}
 
@@ -93,17 +104,22 @@
 {% macro slices(plan, keys=none) %}
     {% set all = {"query": keys, "rows": plan.rows} if keys else machinery.main_parent() %}
     {% set count = (all.rows / var("slice_rows")) | round(0, "ceil") | int %}
-    {% if count < 2 or plan.stands_alone is false or machinery.option("stream") and not keys %}{{ return([""]) }}{% endif %}
+    {% if count < 2 or plan.stands_alone is false or machinery.option("stream") and not keys %}
+        {{ return([""]) }}
+    {% endif %}
     {% set type = machinery.columns_of("(" ~ all.query ~ ")").key %}
-    {% if not modules.re.match("(Nullable.)?(Date|U?Int)", type) %}{{ return(machinery.bucket_slices(count)) }}{% endif %}
+    {% if not modules.re.match("(Nullable.)?(Date|U?Int)", type) %}
+        {{ return(machinery.bucket_slices(count)) }}
+    {% endif %}
     {% set query %}
-        select arraySort(groupArraySample(10000, 1)(key)) as keys,
-            arrayDistinct(arrayMap(n -> toString(keys[intDiv(n * length(keys), {{ count }}) + 1]), range(1, {{ count }})))
-            as bounds
+        with arraySort(groupArraySample(10000, 1)(key)) as sample
+        select arrayDistinct(
+            arrayMap(n -> toString(sample[intDiv(n * length(sample), {{ count }}) + 1]), range(1, {{ count }}))
+        ) as bounds
         from ({{ all.query }})
     {% endset %}
     {% set slices = ["true"] %}
-    {% for bound in machinery.fetch("select bounds from (" ~ query ~ ")")[0].bounds %}
+    {% for bound in machinery.fetch(query)[0].bounds %}
         {% do slices.extend([slices.pop() ~ " and $key < '" ~ bound ~ "'", "$key >= '" ~ bound ~ "'"]) %}
     {% endfor %}
     {{ return(slices) }}
@@ -113,9 +129,11 @@
     {% set slices, bucket, shard = [], machinery.bucket("$key"), machinery.shard("$key") %}
     {% for number in range(count) %}
         {% set first, last = 65536 * number // count, 65536 * (number + 1) // count - 1 %}
-        {% do slices.append("{} between {} and {} and {} between {} and {}".format(
-            bucket, first, last, shard, first // 1024, last // 1024
-        )) %}
+        {% do slices.append(
+            "{} between {} and {} and {} between {} and {}".format(
+                bucket, first, last, shard, first // 1024, last // 1024
+            )
+        ) %}
     {% endfor %}
     {{ return(slices) }}
 {% endmacro %}

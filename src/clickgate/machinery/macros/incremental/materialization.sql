@@ -2,10 +2,13 @@
     A table that always equals its select, at the cost of what changed. docs/architecture.md has the design,
     and the keys of `meta`.
 #}
-{% materialization exact_incremental, adapter="clickhouse" %}
+{% materialization exact_incremental, adapter = "clickhouse" %}
     {% set stock = ["ttl", "settings", "query_settings", "primary_key", "indexes", "projections", "sql_header"] %}
-    {% if model.config.items() | selectattr(0, "in", stock) | selectattr(1) | first or model.contract.enforced
-        or not modules.re.fullmatch("(Replicated)?MergeTree(\\(\\))?", config.get("engine", "MergeTree")) %}
+    {% if model.config.items() | selectattr(0, "in", stock) | selectattr(
+        1
+    ) | first or model.contract.enforced or not modules.re.fullmatch(
+        "(Replicated)?MergeTree(\\(\\))?", config.get("engine", "MergeTree")
+    ) %}
         {% do machinery.refuse_to_lose_history("as a plain table") %}
         {% do graph.tables.pop(model.relation_name, none) %}
         {{ return(materialization_table_clickhouse()) }}
@@ -40,29 +43,33 @@
     {% set plan = {
         "parents": parents,
         "read": dict(zip(parents, parents.values() | map(attribute="version"))),
-        "definition": local_md5(tojson([
-            modules.re.sub("(?s)/\\*<\\*/.*?/\\*>\\*/", "", sql),
-            machinery.option("rebuild_by"), machinery.option("is_separable"),
-            config.get("order_by"), config.get("partition_by"),
-        ])),
+        "definition": local_md5(
+            tojson(
+                [
+                    modules.re.sub("(?s)/\\*<\\*/.*?/\\*>\\*/", "", sql),
+                    machinery.option("rebuild_by"),
+                    machinery.option("is_separable"),
+                    config.get("order_by"),
+                    config.get("partition_by"),
+                ]
+            )
+        ),
     } %}
-    {% if not machinery.option("is_separable") and modules.re.search(machinery.mixing_sql(), code) %}
+    {% if not machinery.option("is_separable") and machinery.may_mix_keys(code) %}
         {% do plan.update(stands_alone=false) %}
     {% elif table.state and table.state.definition == plan.definition %}
         {% do plan.update(stands_alone=table.state.stands_alone) %}
-    {% else %}
-        {% do plan.update(stands_alone=true if is_stream and not machinery.option("is_separable") else none) %}
+    {% else %} {% do plan.update(stands_alone=true if is_stream and not machinery.option("is_separable") else none) %}
     {% endif %}
 
-    {% if should_full_refresh() %}{% do plan.update(reason="full refresh") %}
-    {% elif not table %}{% do plan.update(reason="first build") %}
-    {% elif table.state.definition != plan.definition %}{% do plan.update(reason="its definition has changed") %}
+    {% if should_full_refresh() %} {% do plan.update(reason="full refresh") %}
+    {% elif not table %} {% do plan.update(reason="first build") %}
+    {% elif table.state.definition != plan.definition %} {% do plan.update(reason="its definition has changed") %}
     {% elif not (table.is_intact or is_stream or machinery.option("keeps_inserts")) %}
         {% do plan.update(reason="it was changed by hand") %}
     {% elif not is_stream and (read | length > parents | length or machinery.is_volatile(code, parents)) %}
         {% do plan.update(queries=none) %}
-    {% else %}
-        {% do plan.update(machinery.find_changes(sql, parents, table.state.read)) %}
+    {% else %} {% do plan.update(machinery.find_changes(sql, parents, table.state.read)) %}
     {% endif %}
     {% if not plan.reason and plan.queries != [] and not machinery.option("rebuild_by") %}
         {% do plan.update(reason="it has no rebuild_by") %}
@@ -93,6 +100,7 @@
 {% endmacro %}
 
 {# A join, a window, a subquery or a limit may carry one key's rows into another's. #}
-{% macro mixing_sql() -%}
-    (?i)\b((?<!array )join|over|limit|with fill|neighbor|running\w+)\b|(?<!from )(?<!as )\( ?(select|with)\b
-{%- endmacro %}
+{% macro may_mix_keys(code) %}
+    {% set words = "(?i)\\b((?<!array )join|over|limit|with fill|neighbor|running\\w+)\\b" %}
+    {{ return(modules.re.search(words ~ "|(?<!from )(?<!as )\\( ?(select|with)\\b", code)) }}
+{% endmacro %}

@@ -2,7 +2,7 @@
 {% macro rebuild(plan) %}
     {% set draft, key = machinery.scratch(model.name), machinery.option("rebuild_by") %}
     {% set exists = model.relation_name in graph.catalog %}
-    {% if should_full_refresh() or not exists %}{% do machinery.refuse_to_lose_history(plan.reason) %}{% endif %}
+    {% if should_full_refresh() or not exists %} {% do machinery.refuse_to_lose_history(plan.reason) %} {% endif %}
     {% set slices = machinery.slices(plan) %}
     {% set clauses %}
         {% for by in ("partition", "order") %}
@@ -21,7 +21,7 @@
     {% for slice in slices[1:] %}
         {% do machinery.write("insert into " ~ draft ~ " " ~ machinery.apply_scopes(slice)) %}
     {% endfor %}
-    {% if exists and machinery.option("stream") %}{% do machinery.keep_expired_rows(draft) %}{% endif %}
+    {% if exists and machinery.option("stream") %} {% do machinery.keep_expired_rows(draft) %} {% endif %}
 
     {% set query %}
         select uuid, (select count() from {{ draft }}) as rows
@@ -36,15 +36,23 @@
         "exchange tables" if exists else "rename table", [draft ~ (" and " if exists else " to ") ~ this]
     ) %}
     {% set log = machinery.aid("changes", model) %}
-    {% if exists or log in graph.catalog %}{% do machinery.drop_tables([draft, log]) %}{% endif %}
+    {% if exists or log in graph.catalog %} {% do machinery.drop_tables([draft, log]) %} {% endif %}
     {% do graph.catalog.update({model.relation_name: built}) %}
 
     {% set version = [invocation_id[:8], built.rows, 0] | join(":") %}
     {% set state = dict(built, history=[version], mutation=0, is_held=slices | length > 1) %}
     {% do state.update(definition=plan.definition, read=plan.read, stands_alone=plan.stands_alone) %}
-    {% do graph.tables.update({
-        model.relation_name: {"node": model, "rows": built.rows, "state": state, "version": version, "is_intact": true}
-    }) %}
+    {% do graph.tables.update(
+        {
+            model.relation_name: {
+                "node": model,
+                "rows": built.rows,
+                "state": state,
+                "version": version,
+                "is_intact": true,
+            }
+        }
+    ) %}
     {% do graph.records[model.unique_id].update(state=state) %}
     {% do machinery.save_records([model.unique_id]) %}
     {{ return("rebuilt: " ~ plan.reason) }}

@@ -1,8 +1,10 @@
-{% macro batches_of(relation) %}{{ machinery.row_counts(relation, {"landed_at": "landed_at"}) }}{% endmacro %}
+{% macro batches_of(relation) %} {{ machinery.row_counts(relation, {"landed_at": "landed_at"}) }}{% endmacro %}
 
-{% macro is_unloaded() %}landed_at in (select landed_at from {{ machinery.shared("stg.unloaded_files") }}){% endmacro %}
+{% macro is_unloaded() %}
+    landed_at in (select landed_at from {{ machinery.shared("stg.unloaded_files") }})
+{% endmacro %}
 
-{% macro is_expired() %}toDate(landed_at) in (select day from {{ machinery.shared("stg.expired_days") }}){% endmacro %}
+{% macro is_expired() %} toDate(landed_at) in (select day from {{ machinery.shared("stg.expired_days") }}){% endmacro %}
 
 {#
     The `row_count` of each batch in `raw`, a table of STG, of which `lines` is the model. A watermark would miss an
@@ -10,7 +12,7 @@
     has read. Only the newer batches, and the days that do not add up, are counted anew.
 #}
 {% macro landed_batches(raw, lines) -%}
-    {%- if not machinery.intact(lines).counted_by %}{{ return(machinery.batches_of(raw)) }}{% endif -%}
+    {%- if not machinery.intact(lines).counted_by %} {{ return(machinery.batches_of(raw)) }}{% endif -%}
     {%- set taken = machinery.batches_of(lines) -%}
     {%- set survey %}
         with (select max(landed_at) from {{ taken }}) as newest
@@ -28,10 +30,14 @@
     {%- set found = machinery.fetch(survey)[0] -%}
     {%- set is_in_doubt = "toDate(landed_at) in (" ~ machinery.literals(found.days) ~ ")" if found.days else "false" -%}
     (
-        select landed_at, toInt64(count()) as row_count from {{ raw }}
-        where landed_at > '{{ found.newest }}' or {{ is_in_doubt }} group by landed_at
+        select landed_at, toInt64(count()) as row_count
+        from {{ raw }}
+        where landed_at > '{{ found.newest }}' or {{ is_in_doubt }}
+        group by landed_at
         union all
-        select * from {{ taken }} where not {{ is_in_doubt }}
+        select *
+        from {{ taken }}
+        where not {{ is_in_doubt }}
     )
 {%- endmacro %}
 
@@ -42,7 +48,9 @@
     left join {{ machinery.batches_of(this) }} as taken using (landed_at)
     where landed.row_count != ifNull(taken.row_count, 0)
     union all
-    select * from {{ machinery.batches_of(this) }} where {{ machinery.is_unloaded() }}
+    select *
+    from {{ machinery.batches_of(this) }}
+    where {{ machinery.is_unloaded() }}
 {% endmacro %}
 
 {% macro refuse_to_lose_history(reason) %}
@@ -52,8 +60,12 @@
     {% endset %}
     {% for row in (machinery.fetch(expired) if machinery.option("stream") and not machinery.is_dev()) %}
         {% do machinery.refuse(
-            model.name ~ " would be rebuilt (" ~ reason ~ "), and that would lose history: raw lines that landed up to "
-            ~ row.day ~ " have expired from STG (stg_retention_days)."
+            model.name
+            ~ " would be rebuilt ("
+            ~ reason
+            ~ "), and that would lose history: raw lines that landed up to "
+            ~ row.day
+            ~ " have expired from STG (stg_retention_days)."
         ) %}
     {% endfor %}
 {% endmacro %}

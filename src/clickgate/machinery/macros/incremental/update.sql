@@ -2,16 +2,14 @@
 {% macro update_table(plan) %}
     {% set table, key = graph.tables[model.relation_name], machinery.option("rebuild_by") %}
     {% set state, log, id = table.state, machinery.aid("changes", model), invocation_id[:8] %}
-    {% if not table.is_intact %}{% do machinery.adopt(table) %}{% endif %}
+    {% if not table.is_intact %} {% do machinery.adopt(table) %} {% endif %}
     {% set keys = machinery.keys_to_compute(table, plan) %}
-    {% if keys == "" %}
-        {% do state.update(read=plan.read) %}
-        {{ return("up to date") }}
-    {% endif %}
+    {% if keys == "" %} {% do state.update(read=plan.read) %} {{ return("up to date") }} {% endif %}
 
     {% if log not in graph.catalog %}
         {% do machinery.create_table(
-            log, "select *, toInt8(0) as _sign, toLowCardinality('') as _version from " ~ this,
+            log,
+            "select *, toInt8(0) as _sign, toLowCardinality('') as _version from " ~ this,
             "partition by _version order by tuple() settings min_bytes_for_wide_part = 1e9, auto_statistics_types = ''",
             is_empty=true,
         ) %}
@@ -19,7 +17,11 @@
     {# Rows are replaced by the unit. A key that gains a place then needs no delete. #}
     {% set unit = (state.get("place", []) + [key]) | join(", ") %}
     {% for slice in machinery.slices(plan, keys) %}
-        {% set these = "select key from (" ~ keys ~ ") where " ~ slice | replace("$key", "key") if keys and slice else keys %}
+        {% set these = (
+            "select key from (" ~ keys ~ ") where " ~ slice | replace("$key", "key")
+            if keys and slice
+            else keys
+        ) %}
         {% call machinery.write() %}
             insert into {{ log }}
             select *, '{{ id }}' from (
@@ -33,12 +35,11 @@
     {% set changes = machinery.changed_rows(model, [id]) %}
     {% set outline = ", (" ~ machinery.outline_of(model) ~ ") as outline" if table.rows >= var("small_table_rows") %}
     {% set logged = machinery.fetch("select count() as rows, sum(_sign) as gain" ~ outline ~ " from " ~ changes)[0] %}
-    {% if not logged.rows %}
-        {% do state.update(read=plan.read) %}
-        {{ return("up to date") }}
-    {% endif %}
+    {% if not logged.rows %} {% do state.update(read=plan.read) %} {{ return("up to date") }} {% endif %}
 
-    {% if state.indexed_by %}{% do machinery.extend_index("(select * from " ~ changes ~ " and _sign > 0)", state) %}{% endif %}
+    {% if state.indexed_by %}
+        {% do machinery.extend_index("(select * from " ~ changes ~ " and _sign > 0)", state) %}
+    {% endif %}
     {% do table.update(rows=table.rows + logged.gain) %}
     {% do table.update(version=[id, table.rows, logged.rows] | join(":")) %}
     {# The commit. If the run dies before its end, the next one applies the change again. #}
@@ -52,7 +53,9 @@
     {% endif %}
     {% if state.counted_by %}
         {% do machinery.write(
-            "insert into " ~ machinery.aid("counts", model) ~ machinery.counted(changes, "sum(_sign)", state.counted_by)
+            "insert into "
+            ~ machinery.aid("counts", model)
+            ~ machinery.counted(changes, "sum(_sign)", state.counted_by)
         ) %}
     {% endif %}
     {% do state.pop("applying") %}
@@ -76,7 +79,9 @@
 
 {# Goes on from a write by hand. The log is not the whole story then, so children start over. #}
 {% macro adopt(table) %}
-    {% do table.state.update(history=[table.version], rows=table.rows, mutation=table.mutation, outline=table.outline) %}
+    {% do table.state.update(
+        history=[table.version], rows=table.rows, mutation=table.mutation, outline=table.outline
+    ) %}
     {% do table.state.update(indexed_by=[], counted_by=[], place=[], has_inserts=machinery.option("keeps_inserts")) %}
     {% do table.update(is_intact=true) %}
 {% endmacro %}
@@ -87,8 +92,10 @@
         {% do state.update(history=state.history[-100:]) %}
         {% do machinery.save_records([model.unique_id]) %}
         {% set log = machinery.aid("changes", model) %}
-        {% for row in machinery.fetch("select distinct _version from " ~ log) if row._version not in state.history | join %}
-            {% do machinery.write("alter table " ~ log ~ " drop partition '" ~ row._version ~ "'") %}
+        {% for row in machinery.fetch("select distinct _version from " ~ log) %}
+            {% if row._version not in state.history | join %}
+                {% do machinery.write("alter table " ~ log ~ " drop partition '" ~ row._version ~ "'") %}
+            {% endif %}
         {% endfor %}
     {% endif %}
 {% endmacro %}

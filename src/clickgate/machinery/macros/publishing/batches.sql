@@ -1,4 +1,4 @@
-{% macro stream_models() %}{{ return(graph.nodes.values() | selectattr("config.meta.stream") | list) }}{% endmacro %}
+{% macro stream_models() %} {{ return(graph.nodes.values() | selectattr("config.meta.stream") | list) }}{% endmacro %}
 
 {# From here on, the checks on unpublished rows leave these batches alone. #}
 {% macro publish_batches(checked_at) %}
@@ -23,7 +23,10 @@
 
 {# Drops the days of STG that are past stg_retention_days, if every batch in them is published. #}
 {% macro expire_raw_lines(days) %}
-    {% set stg, streams = machinery.own("stg"), machinery.stream_models() | map(attribute="config.meta.stream") | list %}
+    {% set stg, streams = (
+        machinery.own("stg"),
+        machinery.stream_models() | map(attribute="config.meta.stream") | list,
+    ) %}
     {% set due %}
         select toDate(landed_at) as day from (
             {% for stream in streams %}

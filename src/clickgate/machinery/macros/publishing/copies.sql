@@ -12,7 +12,7 @@
         ) as parts using (name)
     {% endset %}
     {% set rows = machinery.fetch(query) %}
-    {% if not rows %}{% do adapter.create_schema(api.Relation.create(schema=database)) %}{% endif %}
+    {% if not rows %} {% do adapter.create_schema(api.Relation.create(schema=database)) %} {% endif %}
     {{ return(dict(zip(rows | map(attribute="name"), rows))) }}
 {% endmacro %}
 
@@ -27,7 +27,9 @@
         {% if name not in present %}
             {# A view on anything but marts would show what no gate has passed. #}
             {% set schemas = machinery.parents_of(mart).values() | map(attribute="schema") | unique | list %}
-            {% do machinery.copy_mart(mart.schema, drafts[mart.alias], machinery.scratch(name), schemas == [mart.schema]) %}
+            {% do machinery.copy_mart(
+                mart.schema, drafts[mart.alias], machinery.scratch(name), schemas == [mart.schema]
+            ) %}
             {% do moves.append(machinery.scratch(name) ~ " to " ~ machinery.table_in(kept, name)) %}
         {% endif %}
     {% endfor %}
@@ -38,13 +40,16 @@
 {# A copy never merges, which would end the sharing of its files. #}
 {% macro copy_mart(database, table, copy, may_stay_view=true) %}
     {% set original = machinery.table_in(database, table.name) %}
-    {% if table.engine.endswith("MergeTree") %}
-        {% do machinery.link_table(original, copy, 1000) %}
+    {% if table.engine.endswith("MergeTree") %} {% do machinery.link_table(original, copy, 1000) %}
     {% elif table.view and may_stay_view %}
-        {% set body = modules.re.sub("\\b" ~ machinery.draft_database() ~ "(?=`?\\.)", machinery.own("dm"), table.view) %}
+        {% set body = modules.re.sub(
+            "\\b" ~ machinery.draft_database() ~ "(?=`?\\.)", machinery.own("dm"), table.view
+        ) %}
         {% do machinery.write("create or replace view " ~ copy ~ machinery.on_cluster() ~ body) %}
     {% else %}
-        {% do machinery.create_table(copy, "select * from " ~ original, "order by tuple() settings min_parts_to_merge_at_once = 1000") %}
+        {% do machinery.create_table(
+            copy, "select * from " ~ original, "order by tuple() settings min_parts_to_merge_at_once = 1000"
+        ) %}
     {% endif %}
 {% endmacro %}
 
@@ -53,7 +58,8 @@
     {% set kept = machinery.own("dm_releases") %}
     {% set query %}
         select format('`{}`.`{}`', database, name) as name from system.tables
-        where database = '{{ kept }}' and tables.name not in ({{ machinery.literals(release.keeps.values() | sum(start=[""])) }})
+        where database = '{{ kept }}'
+            and tables.name not in ({{ machinery.literals(release.keeps.values() | sum(start=[""])) }})
             and tables.name not in (
                 select arrayJoin(JSONExtractKeysAndValues(contents, 'marts', 'String').2) from (
                     select contents from {{ machinery.own("dq.publications") }} final

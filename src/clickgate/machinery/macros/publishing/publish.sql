@@ -1,14 +1,15 @@
 {% macro publish_after(results) %}
     {% set mode, built = env_var("CLICKGATE_PUBLISH", "") | lower, results | map(attribute="node.unique_id") | list %}
     {% set built_marts = machinery.marts() | selectattr("unique_id", "in", built) | list %}
-    {% if mode == "erasure" %}
-        {% do machinery.publish_correction(built_marts) %}
+    {% if mode == "erasure" %} {% do machinery.publish_correction(built_marts) %}
     {% elif mode not in ("", "true", "yes", "1") or not (built_marts or flags.WHICH in ("build", "retry")) %}
-        {% do log("Nothing is published by this command. `clickgate publish` publishes a draft that has passed.", true) %}
+        {% do log(
+            "Nothing is published by this command. `clickgate publish` publishes a draft that has passed.",
+            true,
+        ) %}
     {% elif graph.shown.action == "rollback" %}
         {% do print("Nothing is published: a release was rolled back. `clickgate publish` ends that.") %}
-    {% else %}
-        {% do machinery.publish_draft() %}
+    {% else %} {% do machinery.publish_draft() %}
     {% endif %}
 {% endmacro %}
 
@@ -16,7 +17,7 @@
 {% macro publish_draft() %}
     {% set gates, marts = machinery.gates(), machinery.marts() %}
     {% set found = machinery.obstacles(gates + marts) %}
-    {% if found %}{{ return(print("Nothing is published: " ~ found[:3] | join("; ") ~ ".")) }}{% endif %}
+    {% if found %} {{ return(print("Nothing is published: " ~ found[:3] | join("; ") ~ ".")) }}{% endif %}
     {% set release = {"marts": machinery.keep_copies(marts), "versions": {}, "definitions": {}} %}
     {% for id, node in machinery.lineage(marts).items() if id in graph.nodes %}
         {% do release.versions.update({id: graph.records[id].version}) %}
@@ -37,7 +38,9 @@
     {% endcall %}
     {% set checks = graph.records.items() | selectattr(0, "in", gates | map(attribute="unique_id") | list) %}
     {% do machinery.publish_batches(checks | map(attribute="1.started_at") | min or "2200-01-01") %}
-    {% if var("stg_retention_days") | int > 0 %}{% do machinery.expire_raw_lines(var("stg_retention_days") | int) %}{% endif %}
+    {% if var("stg_retention_days") | int > 0 %}
+        {% do machinery.expire_raw_lines(var("stg_retention_days") | int) %}
+    {% endif %}
     {{ return(true) }}
 {% endmacro %}
 
@@ -45,11 +48,15 @@
 {% macro publish_correction(built) %}
     {% set shown = graph.shown.release %}
     {% for mart in built %}
-        {% if not shown or graph.records[mart.unique_id].status not in ("success", "unchecked")
-            or machinery.definition_of(mart) != shown.definitions.get(mart.unique_id) %}{{ return(none) }}{% endif %}
+        {% if not shown or graph.records[mart.unique_id].status not in (
+            "success",
+            "unchecked",
+        ) or machinery.definition_of(mart) != shown.definitions.get(mart.unique_id) %}
+            {{ return(none) }}
+        {% endif %}
         {% for parent in machinery.parents_of(mart).values() if parent not in built %}
             {% set version = graph.records.get(parent.unique_id, {}).version %}
-            {% if not version or version != shown.versions.get(parent.unique_id) %}{{ return(none) }}{% endif %}
+            {% if not version or version != shown.versions.get(parent.unique_id) %} {{ return(none) }}{% endif %}
         {% endfor %}
     {% endfor %}
     {% if built %}
@@ -59,7 +66,9 @@
 
 {# What changes a figure without new data. #}
 {% macro definition_of(node) %}
-    {% if node.resource_type == "seed" or node.config.meta.is_definition %}{{ return(machinery.content_hash(node)) }}{% endif %}
+    {% if node.resource_type == "seed" or node.config.meta.is_definition %}
+        {{ return(machinery.content_hash(node)) }}
+    {% endif %}
     {{ return(graph.tables.get(node.relation_name, {}).get("state", {}).definition or node.checksum.checksum) }}
 {% endmacro %}
 

@@ -7,13 +7,13 @@
         from {{ publications }} final {{ "where release_id = " ~ release_id | int if release_id }}
         order by number desc limit 1
     {% endset %}
-    {% for row in machinery.fetch(query) %}{{ return(dict(row, release=fromjson(row.contents))) }}{% endfor %}
+    {% for row in machinery.fetch(query) %} {{ return(dict(row, release=fromjson(row.contents))) }}{% endfor %}
     {{ return({"number": 0, "next_id": 1, "is_done": 1, "release": {}}) }}
 {% endmacro %}
 
 {% macro mend_switch() %}
     {% do graph.update(shown=machinery.last_switch()) %}
-    {% if not graph.shown.is_done %}{% do machinery.show_release(graph.shown) %}{% endif %}
+    {% if not graph.shown.is_done %} {% do machinery.show_release(graph.shown) %} {% endif %}
 {% endmacro %}
 
 {% macro switch_to(release, action, release_id=none) %}
@@ -22,17 +22,24 @@
         {{ return(machinery.show_release(last)) }}
     {% endif %}
     {% set keeps, replaced = dict(before.keeps or {}), before.get("marts", {}) %}
-    {% if last.is_of_earlier_day %}{% do keeps.update(yesterday=replaced.values() | list) %}{% endif %}
-    {% if before.definitions != release.definitions %}{% do keeps.update(definition=replaced.values() | list) %}{% endif %}
+    {% if last.is_of_earlier_day %} {% do keeps.update(yesterday=replaced.values() | list) %} {% endif %}
+    {% if before.definitions != release.definitions %}
+        {% do keeps.update(definition=replaced.values() | list) %}
+    {% endif %}
     {% set release = dict(release, cause=machinery.cause_of(before, release, action), replaces=replaced, keeps=keeps) %}
     {% do machinery.show_release(
-        {"number": last.number + 1, "release_id": release_id or last.next_id, "action": action, "release": release}
+        {
+            "number": last.number + 1,
+            "release_id": release_id or last.next_id,
+            "action": action,
+            "release": release,
+        }
     ) %}
-    {% if action == "publish" %}{% do machinery.drop_old_copies(release) %}{% endif %}
+    {% if action == "publish" %} {% do machinery.drop_old_copies(release) %} {% endif %}
 {% endmacro %}
 
 {% macro cause_of(before, release, action) %}
-    {% if not before or action != "publish" %}{{ return(action if before else "first release") }}{% endif %}
+    {% if not before or action != "publish" %} {{ return(action if before else "first release") }}{% endif %}
     {% for id in machinery.lineage(machinery.nodes_with("alias", "headline_figures"))
         if before.definitions.get(id) != release.definitions.get(id) %}
         {{ return("definition" if before.lines == release.lines else "data and definition") }}
@@ -40,7 +47,7 @@
     {{ return("data") }}
 {% endmacro %}
 
-{# Makes dm equal to a release. A kill can come between two marts, so the intent is stored first, and repeating is safe. #}
+{# Makes dm equal to a release. A kill can come between two marts, so it stores the intent, and can be repeated. #}
 {% macro show_release(switch) %}
     {% set dm, kept, release = machinery.own("dm"), machinery.own("dm_releases"), switch.release %}
     {% set shown, copies, pairs, additions = machinery.tables_in(dm), machinery.tables_in(kept), [], [] %}
@@ -54,8 +61,10 @@
         {% do machinery.record_switch(switch, 0) %}
         {% if release.marts.headline_figures %}
             {% call machinery.write() %}
-                insert into {{ machinery.own("dq.restatements") }} (publication, release_id, cause, day, figure, old, new)
-                select {{ machinery.literals([switch.number, switch.release_id, release.cause]) }}, day, figure, old, new
+                insert into {{ machinery.own("dq.restatements") }}
+                    (publication, release_id, cause, day, figure, old, new)
+                select {{ machinery.literals([switch.number, switch.release_id, release.cause]) }},
+                    day, figure, old, new
                 from ({{ restated_figures(machinery.table_in(kept, release.marts.headline_figures)) }})
                 where {{ switch.number }} not in (select publication from {{ machinery.own("dq.restatements") }})
             {% endcall %}

@@ -4,15 +4,15 @@
         {% do machinery.open_run() %}
         {% do machinery.finish_changes() %}
         {% if not machinery.asked_for() %}
-            {% if not machinery.is_dev() %}{% do machinery.reset_unchecked_marts() %}{% endif %}
+            {% if not machinery.is_dev() %} {% do machinery.reset_unchecked_marts() %} {% endif %}
             {% do machinery.start_nodes() %}
         {% endif %}
     {% endif %}
 {% endmacro %}
 
 {% macro open_run() %}
-    {% if machinery.acquire_lock() %}{% do machinery.list_relations_again() %}{% endif %}
-    {% if not machinery.is_dev() %}{% do machinery.mend_switch() %}{% endif %}
+    {% if machinery.acquire_lock() %} {% do machinery.list_relations_again() %} {% endif %}
+    {% if not machinery.is_dev() %} {% do machinery.mend_switch() %} {% endif %}
     {% do graph.update(machinery.fetch("select now64(6, 'UTC') as started_at")[0]) %}
     {% do machinery.load_records() %}
     {% do machinery.inspect_tables() %}
@@ -23,7 +23,7 @@
         {% do machinery.record_checks(results) %}
         {% if not machinery.asked_for() %}
             {% do machinery.finish_nodes(results) %}
-            {% if not machinery.is_dev() %}{% do machinery.publish_after(results) %}{% endif %}
+            {% if not machinery.is_dev() %} {% do machinery.publish_after(results) %} {% endif %}
         {% endif %}
         {% do machinery.tidy_tables() %}
         {% set statuses = results | map(attribute="status") | map("string") | list %}
@@ -39,7 +39,8 @@
         select
             {{ machinery.literals([var("reporting_timezone")]) }} in (select * from system.time_zones) as has_zone,
             count() as is_made
-        from system.columns where database = '{{ machinery.shared("meta") }}' and table = 'node_results' and name = 'state'
+        from system.columns
+        where database = '{{ machinery.shared("meta") }}' and table = 'node_results' and name = 'state'
     {% endset %}
     {% set found = machinery.fetch(query)[0] %}
     {% if not found.is_made %}
@@ -47,21 +48,29 @@
     {% elif machinery.fetch("select max(version) as n from " ~ machinery.shared("stg.format_version"))[0].n != 1 %}
         {% do machinery.refuse("This warehouse has another format version than this dbt project.") %}
     {% elif not found.has_zone %}
-        {% do machinery.refuse("reporting_timezone is " ~ var("reporting_timezone") ~ ". Use an IANA name such as Europe/Berlin.") %}
-    {% elif (invocation_args_dict.empty or invocation_args_dict.sample) and not machinery.is_dev() %}
+        {% do machinery.refuse(
+            "reporting_timezone is " ~ var("reporting_timezone") ~ ". Use an IANA name such as Europe/Berlin."
+        ) %}
+        {% elif (invocation_args_dict.empty or invocation_args_dict.sample) and not machinery.is_dev() %}
         {% do machinery.refuse("--empty and --sample would leave rows out of the marts. Use them with --target dev.") %}
     {% endif %}
     {% set dm, suffix = machinery.shared("dm"), "_" ~ target.name if machinery.is_dev() else "" %}
     {% for node in graph.nodes.values() if node.relation_name and node.unique_id in selected_resources %}
         {% if node.schema == dm or not node.schema.endswith(suffix) %}
             {% do machinery.refuse(
-                node.name ~ " would be written straight to " ~ node.schema ~ ". Set its schema, not target_schema."
+                node.name
+                ~ " would be written straight to "
+                ~ node.schema
+                ~ ". Set its schema, not target_schema."
             ) %}
         {% elif node.config.materialized == "materialized_view" and not node.config.refreshable %}
             {% for parent in machinery.parents_of(node).values()
                 if parent.config.materialized == "exact_incremental" or parent.source_name == "stg" %}
                 {% do machinery.refuse(
-                    node.name ~ " would go stale: it would miss rows that " ~ parent.name ~ " gains or loses. Make it a table."
+                    node.name
+                    ~ " would go stale: it would miss rows that "
+                    ~ parent.name
+                    ~ " gains or loses. Make it a table."
                 ) %}
             {% endfor %}
         {% endif %}

@@ -2,7 +2,7 @@
     One writer at a time, whether it is clickgate, plain dbt or Airflow. The lock is a row in dq.runs. A holder whose
     pulse stands still for ten seconds is dead. If it was only paused, it finds itself abandoned before its next write.
 #}
-{% macro run_id() %}{{ env_var("CLICKGATE_RUN_ID", "") or invocation_id }}{% endmacro %}
+{% macro run_id() %} {{ return(env_var("CLICKGATE_RUN_ID", "") or invocation_id) }}{% endmacro %}
 
 {% macro record_run(state, command=none) %}
     {% set runs = machinery.own("dq.runs") %}
@@ -11,7 +11,7 @@
         select {{ machinery.literals([invocation_id, machinery.run_id(), command or flags.WHICH, state]) }},
             toDateTime64('{{ run_started_at.strftime("%Y-%m-%d %H:%M:%S.%f") }}', 6, 'UTC')
         where not throwIf(
-            (select count() from {{ runs }} final where invocation_id = '{{ invocation_id }}' and state = 'abandoned') > 0,
+            (select any(state) from {{ runs }} final where invocation_id = '{{ invocation_id }}') = 'abandoned',
             'This run was silent for too long, and another has taken the build lock. Build again'
         )
     {% endcall %}
@@ -20,15 +20,15 @@
 {% macro keep_run_alive() %}
     {% set now = modules.datetime.datetime.now().timestamp() %}
     {% if execute and "alive_at" in graph and not 0 <= now - graph.alive_at < 3 %}
-        {% do machinery.record_run("running") %}
-        {% do graph.update(alive_at=now) %}
+        {% do machinery.record_run("running") %} {% do graph.update(alive_at=now) %}
     {% endif %}
 {% endmacro %}
 
 {# A clickgate command that holds the lock through run-operation shares it with the dbt runs that it starts. #}
 {% macro rivals() %}
+    {% set processes = machinery.system_table("processes", target.name) %}
     {% set query %}
-        select * from ({{ machinery.run_pulses(machinery.own("dq.runs"), target.name) }})
+        select * from ({{ machinery.run_pulses(machinery.own("dq.runs"), processes) }})
         where invocation_id != '{{ invocation_id }}'
             and (run_id, command) != ({{ machinery.literals([machinery.run_id(), "run-operation"]) }})
     {% endset %}
@@ -54,15 +54,15 @@
         {% else %}
             {# Claim, then look again: of two that claim at once, at least one sees the other. #}
             {% do machinery.record_run("running") %}
-            {% if not machinery.rivals() %}
-                {% do graph.update(alive_at=0) %}
-                {{ return(second > 0) }}
+            {% if not machinery.rivals() %} {% do graph.update(alive_at=0) %} {{ return(second > 0) }}
             {% endif %}
             {% do machinery.record_run("waiting") %}
             {% do run_query("select sleep(" ~ (range(1000) | random) / 1000 ~ ")") %}
         {% endfor %}
     {% endfor %}
     {% do machinery.refuse(
-        "Another build holds the lock, and did not finish within " ~ var("lock_wait_s") ~ " seconds (lock_wait_s)."
+        "Another build holds the lock, and did not finish within "
+        ~ var("lock_wait_s")
+        ~ " seconds (lock_wait_s)."
     ) %}
 {% endmacro %}

@@ -27,7 +27,13 @@
 {% endmacro %}
 
 {% macro inputs_of(node) %}
-    {% set rule = [node.checksum, node.config.severity, node.config.error_if, node.config.where, node.unrendered_config] %}
+    {% set rule = [
+        node.checksum,
+        node.config.severity,
+        node.config.error_if,
+        node.config.where,
+        node.unrendered_config,
+    ] %}
     {% set inputs = {"rule": local_md5(rule | string)} %}
     {% for name, parent in machinery.parents_of(node).items() %}
         {% do inputs.update({name: graph.records.get(parent.unique_id, {}).get("version")}) %}
@@ -38,8 +44,8 @@
 {# Until its end is recorded, a node counts as not built: the run may be killed. #}
 {% macro start_nodes() %}
     {% set ids = selected_resources | select("in", graph.nodes) | list %}
-    {% for id in ids %}{% do machinery.set_record(id, status="running") %}{% endfor %}
-    {% if ids %}{% do machinery.save_records(ids) %}{% endif %}
+    {% for id in ids %} {% do machinery.set_record(id, status="running") %} {% endfor %}
+    {% if ids %} {% do machinery.save_records(ids) %} {% endif %}
 {% endmacro %}
 
 {# A view's version is its SQL and what it reads. A stock table has a new one after each run, and so has a
@@ -56,23 +62,32 @@
     {% for result in results %}
         {% set node, status = graph.nodes[result.node.unique_id], result.status | string %}
         {% set inputs, table = machinery.inputs_of(node), graph.tables.get(node.relation_name) %}
-        {% if table %}{% set version = table.state.history[-1] %}
-        {% elif node.resource_type == "seed" and status == "success" %}{% set version = machinery.content_hash(node) %}
-        {% elif node.config.materialized == "view" %}{% set version = local_md5(result.node.compiled_code ~ inputs) %}
-        {% else %}{% set version = invocation_id %}
+        {% if table %} {% set version = table.state.history[-1] %}
+        {% elif node.resource_type == "seed" and status == "success" %} {% set version = machinery.content_hash(node) %}
+        {% elif node.config.materialized == "view" %} {% set version = local_md5(result.node.compiled_code ~ inputs) %}
+        {% else %} {% set version = invocation_id %}
         {% endif %}
         {% do machinery.set_record(node.unique_id, status=status, version=version, inputs=inputs) %}
-        {% if status == "pass" %}{% do machinery.set_record(node.unique_id, state={"passed_on": inputs}) %}{% endif %}
+        {% if status == "pass" %} {% do machinery.set_record(node.unique_id, state={"passed_on": inputs}) %} {% endif %}
         {% do ids.append(node.unique_id) %}
     {% endfor %}
     {% do machinery.inspect_tables() %}
     {% for mart in machinery.marts_with_history() if graph.records[mart.unique_id].status == "success" %}
         {% set before = machinery.lineage(machinery.parents_of(mart).values()) %}
         {% for gate in machinery.gates() if not gate.depends_on.nodes | reject("in", before) | first %}
-            {% if machinery.obstacles([gate]) %}{% do machinery.set_record(mart.unique_id, status="unchecked") %}{% endif %}
+            {% if machinery.obstacles([gate]) %}
+                {% do machinery.set_record(mart.unique_id, status="unchecked") %}
+            {% endif %}
         {% endfor %}
     {% endfor %}
-    {% if ids %}{% do machinery.save_records(ids | unique) %}{% endif %}
+    {% if ids %} {% do machinery.save_records(ids | unique) %} {% endif %}
+{% endmacro %}
+
+{# For a table that exists and has none, true. #}
+{% macro stored_version(node) %}
+    {% if node.relation_name not in graph.catalog %} {{ return(false) }}{% endif %}
+    {% if node.resource_type == "seed" %} {{ return(machinery.content_hash(node)) }}{% endif %}
+    {{ return(graph.tables.get(node.relation_name, {}).version or ":" not in graph.records[node.unique_id].version) }}
 {% endmacro %}
 
 {# Why these nodes, with all that they are made from, are not one whole that has passed.
@@ -80,14 +95,17 @@
 {% macro obstacles(nodes) %}
     {% set failures, found = [], [] %}
     {% for id, node in machinery.lineage(nodes).items() if node.resource_type != "source" %}
-        {% set record, table = graph.records.get(id, {}), graph.tables.get(node.relation_name) %}
+        {% set record = graph.records.get(id, {}) %}
         {% if record.status in ("fail", "error") %}
             {% do failures.append(node.name ~ (" is red" if record.status == "fail" else " has failed")) %}
-        {% elif record.status not in ("success", "unchecked", "pass", "warn") or record.inputs != machinery.inputs_of(node) %}
+        {% elif record.status not in (
+            "success",
+            "unchecked",
+            "pass",
+            "warn",
+        ) or record.inputs != machinery.inputs_of(node) %}
             {% do found.append(node.name ~ " has not run on the present data") %}
-        {% elif node.resource_type != "test" and node.relation_name not in graph.catalog
-            or node.resource_type == "seed" and machinery.content_hash(node) != record.version
-            or ":" in record.version and (not table or table.version != record.version) %}
+        {% elif node.resource_type != "test" and machinery.stored_version(node) not in (record.version, true) %}
             {% do found.append(node.name ~ " was changed by hand") %}
         {% endif %}
     {% endfor %}
@@ -105,11 +123,13 @@
     {% for mart in machinery.marts_with_history() %}
         {% set statuses = [graph.records.get(mart.unique_id, {}).status] %}
         {% for gate in machinery.gates() if mart.unique_id in gate.depends_on.nodes %}
-            {% if graph.records.get(gate.unique_id, {}).status == "fail" %}{% do statuses.append("fail") %}{% endif %}
+            {% if graph.records.get(gate.unique_id, {}).status == "fail" %} {% do statuses.append("fail") %} {% endif %}
         {% endfor %}
         {% if statuses not in (["success"], ["skipped"]) %}
             {% set published = machinery.table_in(machinery.own("dm"), mart.alias) %}
-            {% do machinery.drop_tables([mart.relation_name, machinery.table_in(mart.schema, mart.alias ~ "__snapshot_upsert")]) %}
+            {% do machinery.drop_tables(
+                [mart.relation_name, machinery.table_in(mart.schema, mart.alias ~ "__snapshot_upsert")]
+            ) %}
             {% do adapter.cache_dropped(api.Relation.create(database="", schema=mart.schema, identifier=mart.alias)) %}
             {% if machinery.has_table(published) %}
                 {% do log(mart.name ~ " goes on from its published rows.", info=true) %}

@@ -7,7 +7,8 @@
     {% set query %}
         select
             name, database,
-            transform(engine, ['MaterializedView', 'View', 'Dictionary'], ['materialized_view', 'view', 'dictionary'], 'table'),
+            multiIf(engine = 'MaterializedView', 'materialized_view',
+                engine in ('View', 'Dictionary'), lower(engine), 'table'),
             (select engine from system.databases where name = '{{ schema_relation.schema }}'),
             '[]' as feeding_views, 0 as is_refreshable, 0 as is_appended_to, 0 as is_sharded
         from system.tables where database = '{{ schema_relation.schema }}'

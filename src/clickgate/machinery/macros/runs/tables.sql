@@ -1,9 +1,14 @@
 {# A table's outline is each partition's last block. An insert changes it, and a merge seldom does. #}
 {% macro outlines(condition) %}
     select
-        database, table as name, sum(rows) as rows, max(has_lightweight_delete) as is_masked,
+        database,
+        table as name,
+        sum(rows) as rows,
+        max(has_lightweight_delete) as is_masked,
         hex(sipHash64(maxMap([partition_id], [max_block_number + 1]))) as outline
-    from system.parts where active and rows > 0 and {{ condition }} group by database, table
+    from system.parts
+    where active and rows > 0 and {{ condition }}
+    group by database, table
 {% endmacro %}
 
 {% macro outline_of(node) %}
@@ -24,7 +29,7 @@
         left join ({{ machinery.outlines(ours) }}) as parts using (database, name)
         left join (
             select database, table as name, max(toUInt64(extract(mutation_id, '\\d+')) + 1) as mutation
-            from {{ "clusterAllReplicas('default', system.mutations)" if target.name == "cloud" else "system.mutations" }}
+            from {{ machinery.system_table("mutations", target.name) }}
             where {{ ours }} and not position(command, '.changes_') group by database, table
         ) as by_hand using (database, name)
         settings join_use_nulls = 0
@@ -38,13 +43,16 @@
     {% for node in machinery.nodes_with("config.materialized", "exact_incremental") %}
         {% set name, state = node.relation_name, graph.records.get(node.unique_id, {}).state %}
         {% set table = graph.catalog.get(name) %}
-        {% if table and state and table.uuid == state.uuid and not machinery.aids_of(node, state) | reject("in", graph.catalog) | first %}
+        {% if table and state and table.uuid == state.uuid and not machinery.aids_of(node, state) | reject(
+            "in", graph.catalog
+        ) | first %}
             {% do graph.tables.update({name: dict(table, node=node, state=state)}) %}
             {# Parts keep deleted rows until a merge, and a Cloud node may not know of the newest parts. #}
-            {% if target.name == "cloud" or table.is_masked and (table.outline != state.outline or table.mutation > state.mutation) %}
+            {% if target.name == "cloud" or table.is_masked and (
+                table.outline != state.outline or table.mutation > state.mutation
+            ) %}
                 {% do counts.append("select '" ~ name ~ "' as name, count() as rows from " ~ name) %}
-            {% elif table.is_masked %}
-                {% do graph.tables[name].update(rows=[table.rows, state.rows] | min) %}
+            {% elif table.is_masked %} {% do graph.tables[name].update(rows=[table.rows, state.rows] | min) %}
             {% endif %}
         {% endif %}
     {% endfor %}
@@ -66,13 +74,12 @@
 {# Those that its state relies on. #}
 {% macro aids_of(node, state) %}
     {% set found = [] %}
-    {% for kind, is_used in {"changes": state.history[1], "index": state.indexed_by, "counts": state.counted_by}.items() if is_used %}
-        {% do found.append(machinery.aid(kind, node)) %}
-    {% endfor %}
+    {% set uses = {"changes": state.history[1], "index": state.indexed_by, "counts": state.counted_by} %}
+    {% for kind in uses if uses[kind] %} {% do found.append(machinery.aid(kind, node)) %} {% endfor %}
     {{ return(found) }}
 {% endmacro %}
 
-{% macro rows_of(name) %}{{ return((graph.tables.get(name) or graph.catalog.get(name, {})).rows or 0) }}{% endmacro %}
+{% macro rows_of(name) %} {{ return((graph.tables.get(name) or graph.catalog.get(name, {})).rows or 0) }}{% endmacro %}
 
 {# The state of a table that is as its build left it, with its node. Empty for any other, and for a compile. #}
 {% macro intact(relation) %}
@@ -86,8 +93,7 @@
     {% for name, node in machinery.parents_of(model).items() if name in names %}
         {% if node.resource_type == "seed" %}
             {% do found.update({name: {"node": node, "version": machinery.content_hash(node)}}) %}
-        {% elif name in graph.tables %}
-            {% do found.update({name: graph.tables[name]}) %}
+        {% elif name in graph.tables %} {% do found.update({name: graph.tables[name]}) %}
         {% endif %}
     {% endfor %}
     {{ return(found) }}
@@ -102,13 +108,13 @@
     {{ return(graph[node.unique_id]) }}
 {% endmacro %}
 
-{# What a run that died had committed, and may have applied in part. Counts cannot be added twice, so they are made anew. #}
+{# What a run that died had committed, and may have applied in part. Counts are not safe to add twice. #}
 {% macro finish_changes() %}
     {% for table in graph.tables.values() | selectattr("state.applying") | list if not flags.FULL_REFRESH %}
         {% do machinery.apply_changes(table.node, table.state) %}
         {% do table.state.update(applying="", counted_by=[], outline="") %}
         {% do machinery.save_records([table.node.unique_id]) %}
-        {% if loop.last %}{% do machinery.inspect_tables() %}{% endif %}
+        {% if loop.last %} {% do machinery.inspect_tables() %} {% endif %}
     {% endfor %}
 {% endmacro %}
 
