@@ -7,25 +7,33 @@ from clickgate.common.settings import STREAMS
 from clickgate.generate import create_world
 from tests.support.lines import Batch, uid
 from tests.support.oracle import assert_marts_are_right
+from tests.support.small_project import set_vars
 from tests.support.tripwire import Tripwire
 
 BUILT = ("ods", "dds", "dm")
 BATCHES = 3
+VOLATILE = {"event_waiting", "event_quarantine", "maintained_list"}
+VERSIONS = "select name, version from meta.node_results final where materialized = 'exact_incremental' order by 1"
+# Tiny tables go by key too, with their indexes and counts.
+BY_KEY = "small_table_rows: 0"
 
 
 def indexes_and_counts(warehouse):
+    def rows(table):
+        totals = "select * except (weight), sum(weight) as n from {} group by all having n != 0"
+        query = "select * from {}" if "index_" in table else totals
+        return set(warehouse.client.raw_query(query.format(table)).splitlines())
+
     return {
-        table: set(
-            warehouse.client.raw_query(f"select * except '_version' from {table}").splitlines()
-        )
+        table: rows(table)
         for table in warehouse.tables("meta")
         if table.startswith(("meta.index_", "meta.counts_"))
     }
 
 
-def assert_equal_to_a_full_rebuild(warehouse, *options, **environment):
+def assert_equal_to_a_full_rebuild(warehouse):
     incremental, kept_up = warehouse.snapshot(*BUILT), indexes_and_counts(warehouse)
-    warehouse.run("build", "--full-refresh", *options, **environment)
+    warehouse.run("build", "--full-refresh", "--vars", f"{{{BY_KEY}}}")
     rebuilt = warehouse.snapshot(*BUILT)
     assert incremental.keys() == rebuilt.keys()
     for table, rows in rebuilt.items():
@@ -47,7 +55,7 @@ def test_shuffled_repeated_and_late_batches_give_the_full_result(warehouse, tmp_
                 for _ in range(dice.choice([1] * 9 + [2])):
                     batches[dice.randrange(BATCHES)].add(stream, line)
     # Small slices, so that their edges are crossed; and loose gates, so that marts take steps too.
-    loose = "{slice_rows: 1500, gates: [orphan_events], max_orphan_events: 9999}"
+    loose = f"{{{BY_KEY}, slice_rows: 1500, gates: [orphan_events], max_orphan_events: 9999}}"
 
     for number in range(BATCHES):
         warehouse.run("load", batches[number].write(tmp_path))
@@ -55,6 +63,8 @@ def test_shuffled_repeated_and_late_batches_give_the_full_result(warehouse, tmp_
         assert ("rebuilt" in built.stderr) == (number == 0)
 
     assert_marts_are_right(warehouse, [tmp_path / "world"])
+    verdicts = "select name, JSONExtractRaw(state, 'stands_alone') from meta.node_results final"
+    assert {name for name, verdict in warehouse.rows(verdicts) if verdict == "false"} == VOLATILE
     assert_equal_to_a_full_rebuild(warehouse)
 
 
@@ -63,7 +73,11 @@ def sessions(warehouse, user):
     return warehouse.rows(query, u=uid(user))
 
 
-def test_late_lines_and_corrections_reach_every_table(warehouse, tmp_path):
+def test_late_lines_and_corrections_reach_every_table(
+    warehouse, project_copy, monkeypatch, tmp_path
+):
+    set_vars(project_copy, small_table_rows=0)
+    monkeypatch.setitem(warehouse.environment, "CLICKGATE_PROJECT", str(project_copy))
     first = Batch().visit("moved", "2025-03-01 10:00:00").visit("anchor", "2025-06-01 10:00:00")
     first.event("j1", "j", "2025-06-01 10:00:00").event("j3", "j", "2025-06-01 10:50:00", "/last")
     first.device("j", "joined").browser("bare", "anonymous").geo("anonymous")
@@ -89,7 +103,7 @@ def test_late_lines_and_corrections_reach_every_table(warehouse, tmp_path):
     warehouse.client.command(insert, {"raw": Batch().geo("missing").lines["geo"][0]})
     with Tripwire(warehouse.server) as wire:
         midway = Batch().visit("midway").write(tmp_path)
-        wire.arm(r"exchange tables \S+click_draft", lambda: warehouse.run("load", midway))
+        wire.arm(r"insert into `dds`.`click`", lambda: warehouse.run("load", midway))
         warehouse.run("build", **wire.environment)
         assert wire.tripped.is_set()
     assert sessions(warehouse, "user midway") == []
@@ -104,10 +118,10 @@ def test_late_lines_and_corrections_reach_every_table(warehouse, tmp_path):
     assert warehouse.count("dm.daily_kpi where date = '2025-03-01'") == 0
 
     tables = "select name, uuid from system.tables where database in ('ods', 'dds', 'dm') and engine != 'View'"
-    before = warehouse.rows(tables)
+    before = warehouse.rows(tables), warehouse.rows(VERSIONS)
     with Tripwire(warehouse.server) as wire:
         warehouse.run("dbt", "build", "--exclude-resource-type", "unit_test", **wire.environment)
-    assert warehouse.rows(tables) == before
+    assert (warehouse.rows(tables), warehouse.rows(VERSIONS)) == before
     assert wire.statements and not [text for text in wire.statements if "JSONExtract(json" in text]
     assert_equal_to_a_full_rebuild(warehouse)
 

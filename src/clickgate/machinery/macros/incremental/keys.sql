@@ -71,12 +71,9 @@
 {% endmacro %}
 
 {# Computes every second one of a few keys on their own. If they come out as the table has them, keys stand alone. #}
-{% macro mixes_keys(table, plan) %}
-    {% set key, rows = machinery.option("rebuild_by"), machinery.main_parent().rows %}
-    {% if plan.stands_alone is not none or table.state.has_inserts or not key or rows < [
-        var("small_table_rows"),
-        var("slice_rows"),
-    ] | min %}
+{% macro mixes_keys(table) %}
+    {% set key, limit = machinery.option("rebuild_by"), [var("small_table_rows"), var("slice_rows")] | min %}
+    {% if not key or table.state.has_inserts or table.state.tried == table.version or machinery.main_parent().rows < limit %}
         {{ return(false) }}
     {% endif %}
     {% set few = machinery.fetch(
@@ -95,7 +92,7 @@
         )
     {% endset %}
     {% if machinery.fetch(query)[0].differs %} {{ return(true) }}{% endif %}
-    {% if few[3] %} {% do table.state.update(stands_alone=true) %} {% endif %}
+    {% do table.state.update(tried=table.version, stands_alone=true if few[3] else none) %}
     {{ return(false) }}
 {% endmacro %}
 

@@ -20,7 +20,7 @@
     {% set plan = machinery.plan_build() %}
     {% set outcome = machinery.rebuild(plan) if plan.reason else machinery.update_table(plan) %}
     {% set table = graph.tables[model.relation_name] %}
-    {% if outcome != "up to date" and machinery.mixes_keys(table, plan) %}
+    {% if plan.stands_alone is none and machinery.mixes_keys(table) %}
         {% set outcome = machinery.rebuild(dict(plan, reason="its keys do not stand alone", stands_alone=false)) %}
         {% set table = graph.tables[model.relation_name] %}
     {% endif %}

@@ -3,7 +3,7 @@
     {% set draft, key = machinery.scratch(model.name), machinery.option("rebuild_by") %}
     {% set exists = model.relation_name in graph.catalog %}
     {% if should_full_refresh() or not exists %} {% do machinery.refuse_to_lose_history(plan.reason) %} {% endif %}
-    {% set slices = machinery.slices(plan) %}
+    {% set slices, is_held = machinery.slices(plan), machinery.main_parent().rows > var("slice_rows") %}
     {% set clauses %}
         {% for by in ("partition", "order") %}
             {% set columns = config.get(by ~ "_by") or (key or [] if by == "order" else none) %}
@@ -15,7 +15,7 @@
         settings allow_nullable_key = 1, index_granularity = 1024, min_compress_block_size = 16384,
         default_compression_codec = 'ZSTD(1)', auto_statistics_types = '', add_minmax_index_for_temporal_columns = 1
         {# Merges wait for the end of the run, or they would slow the next models. #}
-        {{ ", min_parts_to_merge_at_once = 99" if slices[1] }}
+        {{ ", min_parts_to_merge_at_once = 99" if is_held }}
     {% endset %}
     {% do machinery.create_table(draft, machinery.apply_scopes(slices[0]), clauses) %}
     {% for slice in slices[1:] %}
@@ -40,7 +40,7 @@
     {% do graph.catalog.update({model.relation_name: built}) %}
 
     {% set version = [invocation_id[:8], built.rows, 0] | join(":") %}
-    {% set state = dict(built, history=[version], mutation=0, is_held=slices | length > 1) %}
+    {% set state = dict(built, history=[version], mutation=0, is_held=is_held) %}
     {% do state.update(definition=plan.definition, read=plan.read, stands_alone=plan.stands_alone) %}
     {% do graph.tables.update(
         {
@@ -56,4 +56,10 @@
     {% do graph.records[model.unique_id].update(state=state) %}
     {% do machinery.save_records([model.unique_id]) %}
     {{ return("rebuilt: " ~ plan.reason) }}
+{% endmacro %}
+
+{% macro resume_merges() %}
+    {% for table in graph.tables.values() if table.state.pop("is_held", false) %}
+        {% do machinery.alter_table(table.node.relation_name, "reset setting min_parts_to_merge_at_once") %}
+    {% endfor %}
 {% endmacro %}

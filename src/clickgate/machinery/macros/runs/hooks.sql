@@ -21,6 +21,7 @@
 {% macro end_run(results) %}
     {% if execute and "tables" in graph %}
         {% do machinery.record_checks(results) %}
+        {% do machinery.resume_merges() %}
         {% if not machinery.asked_for() %}
             {% do machinery.finish_nodes(results) %}
             {% if not machinery.is_dev() %} {% do machinery.publish_after(results) %} {% endif %}

@@ -118,15 +118,11 @@
     {% endfor %}
 {% endmacro %}
 
-{# Drops scratch tables and what no model uses any more, and lets merges begin. #}
+{# Drops scratch tables and what no model uses any more. #}
 {% macro tidy_tables() %}
     {% set used = graph.nodes.values() | map(attribute="relation_name") | list %}
     {% for table in graph.tables.values() %}
         {% do used.extend(machinery.aids_of(table.node, table.state) + [machinery.aid("changes", table.node)]) %}
-        {% if table.state.pop("is_held", false) %}
-            {% do machinery.alter_table(table.node.relation_name, "reset setting min_parts_to_merge_at_once") %}
-            {% do machinery.save_records([table.node.unique_id]) %}
-        {% endif %}
     {% endfor %}
     {% set query %}
         select format('`{}`.`{}`', database, name) as name from system.tables
