@@ -45,6 +45,13 @@ class Tripwire(ThreadingHTTPServer):
 
 
 class _Relay(BaseHTTPRequestHandler):
+    # A handshake for each statement would take longer than the statement.
+    protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+
+    def handle(self):
+        with suppress(OSError, http.client.IncompleteRead):  # A strike may kill either end.
+            super().handle()
+
     def do_POST(self):
         body = self._body()
         headers = {
@@ -53,19 +60,16 @@ class _Relay(BaseHTTPRequestHandler):
             if k.lower() not in ("transfer-encoding", "content-length")
         }
         target = self.server.target
-        with (
-            suppress(OSError, http.client.IncompleteRead),  # A strike may kill either end.
-            closing(http.client.HTTPConnection(target.host, target.port)) as to,
-        ):
+        with closing(http.client.HTTPConnection(target.host, target.port)) as to:
             to.request("POST", self.path, self.server.rewrite(body), headers)
             answer = to.getresponse()
             content = answer.read()
             self.server.saw(f"{self.path} {body[:20000].decode(errors='replace')}")
             self.send_response_only(answer.status)
             for name, value in answer.getheaders():
-                if name.lower() not in ("transfer-encoding", "connection"):
+                if name.lower() not in ("transfer-encoding", "connection", "content-length"):
                     self.send_header(name, value)
-            self.send_header("Connection", "close")
+            self.send_header("Content-Length", str(len(content)))
             self.end_headers()
             self.wfile.write(content)
 

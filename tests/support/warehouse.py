@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import clickhouse_connect
+from clickhouse_connect.driver.httputil import default_pool_manager
 
 from clickgate.common.settings import Server
 from clickgate.tables import session_settings
@@ -19,6 +20,13 @@ ROOT = Path(__file__).parents[2]
 LAYERS = ("stg", "ods", "dds", "dq", "dm", "dm_draft", "dm_releases", "meta", "seeds")
 # These hand the process over to another program.
 NOT_FORKED = ("airflow", "dashboard")
+
+
+def close_idle_connections():
+    """An engine that is to stop waits five seconds for them."""
+    pools = default_pool_manager().pools
+    for key in pools.keys():  # noqa: SIM118
+        pools.pop(key).close()
 
 
 class Warehouse:
@@ -49,6 +57,8 @@ class Warehouse:
         return Forked(list(map(str, arguments)), self._environment_with(environment))
 
     def run(self, *arguments, code=0, **environment):
+        if arguments[0] == "down":
+            close_idle_connections()
         may_fork = arguments[0] not in NOT_FORKED and "PYTHONPATH" not in environment
         process = (self.fork if may_fork else self.start)(*arguments, **environment)
         stdout, stderr = process.communicate()
