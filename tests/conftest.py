@@ -6,11 +6,22 @@ import pytest
 
 from clickgate.load.loader import load
 from clickgate.mapping.reading import read_mapping
+from tests.support.small_project import write_small_project
 from tests.support.warehouse import ROOT, Warehouse
 
 # A file is one worker's, so a long one at the end would leave the other idle.
-LONGEST_FIRST = ["airflow", "dbt_habits", "dashboard", "publishing", "money", "incremental"]
-LONGEST_FIRST += ["faults", "kafka", "erasure", "upgrade", "dq", "exports"]
+LONGEST_FIRST = [
+    "airflow",
+    "dashboard",
+    "money",
+    "incremental",
+    "upgrade",
+    "kafka",
+    "dq",
+    "erasure",
+]
+LONGEST_FIRST += ["publishing", "exports", "plain_dbt", "gate", "faults", "dbt_habits", "cloud"]
+LONGEST_FIRST += ["cost", "package", "load", "seeds", "traffic", "mappings", "targets"]
 
 
 def pytest_collection_modifyitems(items):
@@ -49,6 +60,16 @@ def own_engine(tmp_path):
     warehouse = Warehouse(tmp_path / "home")
     yield warehouse
     warehouse.run("down")
+
+
+@pytest.fixture
+def small_project(tmp_path, request, monkeypatch) -> Path:
+    """Makes it the project of the test's `warehouse` or `own_engine`."""
+    folder = write_small_project(tmp_path / "small")
+    for name in {"warehouse", "own_engine"}.intersection(request.fixturenames):
+        environment = request.getfixturevalue(name).environment
+        monkeypatch.setitem(environment, "CLICKGATE_PROJECT", str(folder))
+    return folder
 
 
 @pytest.fixture

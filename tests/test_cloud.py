@@ -8,14 +8,16 @@ import trustme
 from clickhouse_connect.driver.exceptions import DatabaseError
 
 from clickgate.common.settings import server_from_environment
-from tests.support.lines import uid
+from tests.support.lines import Batch, uid
+from tests.support.own_models import add_files
 from tests.support.portability import assert_portable, faults, live_a_life
+from tests.support.small_project import make_erasable, write_small_project
 from tests.support.tripwire import Tripwire
 from tests.support.warehouse import LAYERS, ROOT, Warehouse
 
 USER, PASSWORD = "granted", "a-Pass-w0rd"
 COUNTRIES = (
-    "select (select any(geo_country) from dm.events), (select any(geo_country) from dm.sessions)"
+    "select (select any(geo_country) from dm.places), (select any(geo_country) from dm.sessions)"
 )
 
 
@@ -32,14 +34,22 @@ def add_documented_user(home):
     )
 
 
+def drop_layers(cloud):
+    for layer in LAYERS:
+        cloud.client.command(f"drop database if exists {layer}")
+
+
 @pytest.fixture(scope="module")
 def cloud(tmp_path_factory):
-    """After a life on that target. `cloud.wire` is the proxy, and `cloud.login` leads through it."""
+    """After a build of the shipped project on that target, and a life of the small one.
+
+    `cloud.wire` is the proxy, and `cloud.login` leads through it.
+    """
     folder = tmp_path_factory.mktemp("cloud")
     cloud = Warehouse(folder / "home")
     add_documented_user(cloud.home)
-    for layer in LAYERS:
-        cloud.client.command(f"drop database if exists {layer}")
+    small = make_erasable(write_small_project(folder / "small"))
+    add_files(small, {"models/dm/places.sql": "select geo_country from {{ ref('sessions') }}"})
     authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("localhost").configure_cert(context)
     authority.cert_pem.write_to_path(folder / "ca.pem")
@@ -57,6 +67,12 @@ def cloud(tmp_path_factory):
                 # So that a command does not first wait out the lock of one that was killed.
                 "CLICKGATE_RUN_ID": "one",
             }
+            drop_layers(cloud)
+            cloud.run("load", Batch().visit("shipped").write(folder), **cloud.login)
+            cloud.run("build", **cloud.login)
+            assert cloud.count("dm.events") == 1
+            drop_layers(cloud)
+            cloud.login["CLICKGATE_PROJECT"] = small
             live_a_life(cloud, folder, **cloud.login)
             yield cloud
     finally:
@@ -94,7 +110,7 @@ def test_it_asks_every_node(cloud):
 
 
 def test_the_next_command_finishes_a_switch_that_was_killed_between_two_marts(cloud):
-    kill_at(cloud, r"exchange tables \S+ and `dm`.`(events|sessions)`", "publish")
+    kill_at(cloud, r"exchange tables \S+ and `dm`.`(places|sessions)`", "publish")
     assert sorted(cloud.rows(COUNTRIES)[0]) == ["DE", "FR"]
 
     read = cloud.run("sql", COUNTRIES, **cloud.login)

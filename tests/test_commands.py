@@ -6,6 +6,8 @@ import sys
 from contextlib import suppress
 
 from tests.support.lines import Batch
+from tests.support.own_models import add_files
+from tests.support.small_project import write_small_project
 
 
 def test_a_build_from_elsewhere_goes_on_with_the_warehouses_project(
@@ -13,10 +15,10 @@ def test_a_build_from_elsewhere_goes_on_with_the_warehouses_project(
 ):
     shop = tmp_path / "shop"
     warehouse.run("init", shop)
-    (shop / "seeds/goals.csv").write_text("goal,match_on,pattern\nsign-up,page,/welcome\n")
+    add_files(write_small_project(shop), {"seeds/goals.csv": "geo_country\nDE\n"})
     with monkeypatch.context() as inside:
         inside.chdir(shop)
-        warehouse.run("load", Batch().visit("a", page="/welcome").write(tmp_path))
+        warehouse.run("load", Batch().visit("a").write(tmp_path))
 
     assert f"Project: {shop}\n" in warehouse.run("build").stderr
     assert warehouse.value("select conversions from dm.daily_kpi") == 1

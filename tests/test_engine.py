@@ -88,7 +88,9 @@ def test_a_full_disk_is_named_and_loses_nothing(small_disk, tmp_path):
         warehouse.run("down")
 
 
-def test_a_damaged_table_stops_the_build_until_its_lines_are_loaded_again(own_engine, tmp_path):
+def test_a_damaged_table_stops_the_build_until_its_lines_are_loaded_again(
+    own_engine, small_project, tmp_path
+):
     lines = Batch().visit("a").write(tmp_path)
     own_engine.run("load", lines)
     part = own_engine.value("select path from system.parts where table = 'browser_raw' and active")
@@ -110,7 +112,7 @@ def test_a_damaged_table_stops_the_build_until_its_lines_are_loaded_again(own_en
     own_engine.run("unload", lines, "--yes")
     own_engine.run("load", lines, "--again")
     own_engine.run("build", "--full-refresh")
-    assert own_engine.count("stg.browser_raw") == own_engine.count("dm.events") == 1
+    assert own_engine.count("stg.browser_raw") == own_engine.count("dm.sessions") == 1
 
 
 def test_with_clickhouse_host_nothing_is_started(warehouse, tmp_path):

@@ -12,6 +12,7 @@ import pytest
 from clickhouse_connect.driver.exceptions import DatabaseError
 
 from tests.support.lines import Batch
+from tests.support.small_project import make_erasable
 from tests.support.warehouse import Warehouse
 
 
@@ -106,13 +107,14 @@ def test_the_reader_is_granted_the_marts_of_a_new_prefix(own_engine):
     assert native_client(login).execute("select * from shop_dm.own") == [(7,)]
 
 
-def test_erasure_clears_the_query_log(owner, tmp_path):
+def test_erasure_clears_the_query_log(warehouse, small_project, tmp_path):
+    make_erasable(small_project)
     batch = Batch().visit("c").device("c", "user c", user_custom_id="cleo@example.org")
-    owner.run("load", batch.write(tmp_path))
-    owner.run("erase", "--user", "cleo@example.org", "--yes")
-    owner.client.command("system flush logs")
+    warehouse.run("load", batch.write(tmp_path))
+    warehouse.run("erase", "--user", "cleo@example.org", "--yes")
+    warehouse.client.command("system flush logs")
 
-    assert "cleo@" not in str(owner.rows("select query from system.query_log"))
+    assert "cleo@" not in str(warehouse.rows("select query from system.query_log"))
 
 
 def test_it_listens_on_loopback_only_and_keeps_its_passwords_private(owner, login):

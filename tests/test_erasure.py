@@ -6,6 +6,7 @@ from clickgate.mapping.reading import read_mapping
 from clickgate.mapping.store import remap
 from tests.support.lines import Batch, uid
 from tests.support.oracle import assert_marts_are_right
+from tests.support.small_project import make_erasable
 from tests.support.tripwire import Tripwire
 from tests.support.warehouse import LAYERS
 
@@ -82,7 +83,10 @@ def test_an_erased_person_is_gone_and_stays_gone(warehouse, tmp_path):
     assert_marts_are_right(warehouse, [world])
 
 
-def test_expired_lines_leave_the_marts_whole_and_forbid_a_full_refresh(warehouse, tmp_path):
+def test_expired_lines_leave_the_marts_whole_and_forbid_a_full_refresh(
+    warehouse, small_project, tmp_path
+):
+    make_erasable(small_project)
     for stream, (line,) in Batch().visit("old").lines.items():
         row = "select {line:String}, now64(6) - interval 40 day"
         warehouse.client.command(
@@ -90,12 +94,12 @@ def test_expired_lines_leave_the_marts_whole_and_forbid_a_full_refresh(warehouse
         )
     warehouse.run("load", Batch().visit("new").write(tmp_path))
     warehouse.run("build", "--vars", "{stg_retention_days: 30}")
-    assert (warehouse.count("stg.browser_raw"), warehouse.count("dm.events")) == (1, 2)
+    assert (warehouse.count("stg.browser_raw"), warehouse.count("dm.sessions")) == (1, 2)
 
     assert "would lose history" in warehouse.run("build", "--full-refresh", code=2).stderr
     assert "would lose history" in warehouse.run("dbt", "run", "--full-refresh", code=1).stdout
     warehouse.run("erase", "--user", uid("user new"), "--yes")
-    assert warehouse.rows("select toString(event_id) from dm.events") == [(uid("old"),)]
+    assert warehouse.rows("select toString(session_id) from dm.sessions") == [(uid("old"),)]
 
 
 def tablet_calls(file):

@@ -172,7 +172,7 @@ def test_after_unload_the_marts_are_as_if_the_files_had_never_come(shop, folder)
 
     assert "Nothing was unloaded" in shop.run("unload", wrong, code=2).stderr
     with Tripwire(shop.server) as wire:
-        unloading = shop.start("unload", wrong, "--yes", **wire.environment)
+        unloading = shop.fork("unload", wrong, "--yes", **wire.environment)
         wire.arm("alter table stg.browser_raw delete", unloading.kill)
         unloading.communicate()
         assert wire.tripped.is_set()

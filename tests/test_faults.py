@@ -3,27 +3,41 @@ import signal
 import threading
 from contextlib import contextmanager, suppress
 
+import pytest
 from clickhouse_connect.driver.exceptions import OperationalError
 
 from clickgate.generate import continue_world, create_world
 from tests.support.lines import Batch
-from tests.support.oracle import assert_marts_are_right
+from tests.support.own_models import add_files
+from tests.support.small_project import assert_small_marts_are_right
 from tests.support.tripwire import Tripwire
 
-WATCHED = ("events", "sessions", "daily_kpi", "funnel", "users")
-# Each kind of write, in the order in which an update makes them. dbt is killed right after it.
-WRITES = [
-    r"create or replace table \S+sessions_keys",
-    r"insert into \S+sessions_work",
-    r"sessions_draft` attach partition",
-    r"insert into \S+changes_sessions",
-    r"delete from \S+sessions_draft",
-    r"insert into \S+sessions_draft",
-    r"insert into \S+index_sessions",
-    r"insert into \S+counts_sessions",
-    r"model.clickgate.sessions.*insert into \S+table_states",
-    r"exchange tables \S+sessions_draft",
+WATCHED = ("sessions", "daily_kpi", "headline_figures", "totals")
+SESSIONS = "dbt run --select sessions"
+# In this order: what is killed, in which command, and right after which statement.
+KILLS = [
+    ("engine", "build", r"insert into \S+browser_line_draft"),
+    ("dbt", "dbt seed --full-refresh", r"create table \S+goals"),
+    ("dbt", "dbt run --select +event", r"exchange tables \S+event_draft"),
+    ("dbt", "build", r"create table \S+orphan_events"),
+    ("dbt", "build", r"create or replace view \S+pending_release"),
+    # Each kind of write that an update makes.
+    ("dbt", SESSIONS, r"create or replace table \S+sessions_keys"),
+    ("dbt", SESSIONS, r"insert into \S+sessions_work"),
+    ("dbt", SESSIONS, r"sessions_draft` attach partition"),
+    ("dbt", SESSIONS, r"insert into \S+changes_sessions"),
+    ("dbt", SESSIONS, r"delete from \S+sessions_draft"),
+    ("dbt", SESSIONS, r"insert into \S+sessions_draft"),
+    ("dbt", SESSIONS, r"insert into \S+index_sessions"),
+    ("dbt", SESSIONS, r"insert into \S+counts_sessions"),
+    ("dbt", SESSIONS, r"model.clickgate.sessions.*insert into \S+table_states"),
+    ("dbt", SESSIONS, r"exchange tables \S+sessions_draft"),
+    ("dbt", "dbt run --select daily_kpi --full-refresh", r"insert into \S+daily_kpi_draft"),
 ]
+# By these a test knows that a first build is under way.
+FIRST_WRITE, FIRST_WRITE_OF_A_MART = "rename table", r"rename table \S+sessions_draft"
+
+pytestmark = pytest.mark.usefixtures("small_project")
 
 
 def row_counts(warehouse):
@@ -54,7 +68,7 @@ def polling_reader(warehouse):
 
 def test_a_build_killed_anywhere_is_repaired_by_the_next(own_engine, tmp_path):
     warehouse, world = own_engine, tmp_path / "world"
-    create_world(world, events=2000, days=3, is_dirty=True)
+    create_world(world, events=2000, days=3)
     warehouse.run("load", world)
     warehouse.run("build")
     before = row_counts(warehouse)
@@ -73,22 +87,14 @@ def test_a_build_killed_anywhere_is_repaired_by_the_next(own_engine, tmp_path):
 
         interrupt("attach partition", "load", world, kill_engine=True)
         warehouse.run("load", world)
-        interrupt(r"insert into \S+browser_line_draft", "build", kill_engine=True)
-        interrupt(r"create table \S+goals", "build")
-        interrupt(r"create table \S+orphan_events", "build")
-        interrupt(r"create or replace view \S+pending_release", "build")
-        interrupt(r"exchange tables \S+events_draft", "dbt", "run", "--select", "events")
-        for write in WRITES:
-            interrupt(write, "dbt", "run", "--select", "sessions")
-        interrupt(
-            r"insert into \S+funnel_draft", "dbt", "run", "--select", "funnel", "--full-refresh"
-        )
+        for victim, command, pattern in KILLS:
+            interrupt(pattern, *command.split(), kill_engine=victim == "engine")
         assert warehouse.scratch_tables()
 
         repaired = warehouse.run("build")
 
     assert "holds the build lock" in repaired.stderr
-    assert_marts_are_right(warehouse, [world])
+    assert_small_marts_are_right(warehouse, [world])
     assert seen == before | row_counts(warehouse)
     assert warehouse.scratch_tables() == []
     after = warehouse.snapshot("ods", "dds", "dm")
@@ -104,14 +110,14 @@ def test_a_second_build_waits_or_is_refused(warehouse, tmp_path):
         impatient.append(warehouse.run("build", "--vars", "{lock_wait_s: 1}", code=3))
 
     with Tripwire(warehouse.server) as wire:
-        wire.arm("rename table", try_meanwhile)
+        wire.arm(FIRST_WRITE, try_meanwhile)
         first = warehouse.fork("build", **wire.environment)
         assert wire.tripped.wait(300)
         warehouse.run("build")
         first.communicate()
 
     assert "Another build holds the lock" in impatient[0].stderr
-    assert (first.returncode, warehouse.count("dm.events"), warehouse.count("dq.release")) == (
+    assert (first.returncode, warehouse.count("dm.sessions"), warehouse.count("dq.release")) == (
         0,
         1,
         2,
@@ -131,7 +137,7 @@ def test_a_build_that_was_paused_past_its_lock_writes_no_more(warehouse, tmp_pat
         paused.send_signal(signal.SIGCONT)
 
     with Tripwire(warehouse.server) as wire:
-        wire.arm(r"rename table \S+sessions_draft", take_over)
+        wire.arm(FIRST_WRITE_OF_A_MART, take_over)
         paused = warehouse.fork("build", CLICKGATE_THREADS=1, **wire.environment)
         stopped = paused.communicate()[1]
 
@@ -144,11 +150,13 @@ def test_a_build_that_was_paused_past_its_lock_writes_no_more(warehouse, tmp_pat
     warehouse.run("status", "--check")
 
 
-def test_a_stopped_engine_is_named(own_engine, tmp_path):
+def test_a_stopped_engine_is_named(own_engine, small_project, tmp_path):
+    slow = "select sleepEachRow(1) as n from numbers(300) settings max_block_size = 1"
+    add_files(small_project, {"models/dds/slow.sql": slow})
     own_engine.run("load", Batch().visit("a").write(tmp_path))
     for command in (["build"], ["sql", "select sleep(3)"]):
-        process = own_engine.start(*command)
-        mark = "model.clickgate" if command == ["build"] else "sleep(3)"
+        process = own_engine.fork(*command)
+        mark = "sleepEachRow" if command == ["build"] else "sleep(3)"
         while mark not in str(own_engine.rows("select query from system.processes")):
             assert process.poll() is None
         if command == ["build"]:

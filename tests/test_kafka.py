@@ -14,6 +14,7 @@ from tests.support.airflow import wait_for
 from tests.support.kafka import kafka_topics, needs_real_broker
 from tests.support.lines import Batch, uid
 from tests.support.oracle import assert_marts_are_right
+from tests.support.small_project import assert_small_marts_are_right, make_erasable
 from tests.support.tripwire import Tripwire
 
 RESTART_BROKER = os.environ.get("CLICKGATE_TEST_RESTART_KAFKA")
@@ -153,7 +154,8 @@ def test_lines_go_to_partitions_by_key_and_empty_messages_are_counted(warehouse,
     wait_for(lambda: f"empty, erased): {counts}" in warehouse.run("status").stdout, 60)
 
 
-def test_an_erased_customer_lands_from_no_topic(warehouse, kafka, tmp_path):
+def test_an_erased_customer_lands_from_no_topic(warehouse, small_project, kafka, tmp_path):
+    make_erasable(small_project)
     email, flat = "ann@example.org", kafka.topics["geo"]
     known = Batch().event("e", "c").device("c", "phone", user_custom_id=email)
     warehouse.run("load", known.write(tmp_path))
@@ -208,7 +210,9 @@ def test_a_broker_that_is_gone_never_stops_the_engine(own_engine, kafka):
 
 
 @needs_real_broker
-def test_no_event_is_lost_or_doubled_by_crashes_and_replays(own_engine, kafka, tmp_path):
+def test_no_event_is_lost_or_doubled_by_crashes_and_replays(
+    own_engine, small_project, kafka, tmp_path
+):
     warehouse = own_engine
     create_world(tmp_path, events=3000, days=2)
     lines = lines_of(tmp_path)
@@ -225,11 +229,11 @@ def test_no_event_is_lost_or_doubled_by_crashes_and_replays(own_engine, kafka, t
     producer = threading.Thread(target=trickle)
     producer.start()
     wait_for(lambda: warehouse.count("stg.browser_raw"))
-    doomed = warehouse.start("build")
+    doomed = warehouse.fork("build")
     wait_for(lambda: warehouse.tables("ods"))
     warehouse.kill_engine()
     doomed.communicate()
-    building = warehouse.start("build")
+    building = warehouse.fork("build")
     if RESTART_BROKER:
         subprocess.run(RESTART_BROKER, shell=True, check=True)
     producer.join()
@@ -262,4 +266,4 @@ def test_no_event_is_lost_or_doubled_by_crashes_and_replays(own_engine, kafka, t
     wait_for(lambda: warehouse.count("stg.geo_raw") >= landed + 3000, 120)
 
     warehouse.run("build")
-    assert_marts_are_right(warehouse, [tmp_path])
+    assert_small_marts_are_right(warehouse, [tmp_path])

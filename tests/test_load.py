@@ -174,6 +174,12 @@ def test_an_endless_line_is_cut_and_its_neighbours_are_whole(warehouse, put):
     assert 16 * 2**20 <= lengths[3] <= 18 * 2**20
 
 
+def expire_load_lock(warehouse):
+    """As the next load would, after a wait."""
+    for claim in [table for table in warehouse.scratch_tables() if "lock" in table]:
+        warehouse.client.command(f"drop table {claim}")
+
+
 @pytest.mark.parametrize(
     "statement",
     ["ArrowStream", "insert into stg.loaded_files", "attach partition", "drop table"],
@@ -182,10 +188,12 @@ def test_a_killed_load_can_be_repeated(warehouse, tmp_path, statement):
     for stream in ("geo", "device"):
         (tmp_path / f"{stream}_events.jsonl").write_bytes(CLEAN)
     with Tripwire(warehouse.server) as wire:
-        loading = warehouse.start("load", tmp_path, **wire.environment)
+        loading = warehouse.fork("load", tmp_path, **wire.environment)
         wire.arm(statement, loading.kill)
         loading.communicate()
         assert wire.tripped.is_set()
+    if statement != "insert into stg.loaded_files":
+        expire_load_lock(warehouse)
     warehouse.run("load", tmp_path)
 
     assert (landed(warehouse), warehouse.count("stg.device_raw")) == (LINES, 3)
@@ -201,8 +209,7 @@ def test_a_killed_load_of_a_table_can_be_repeated(warehouse, tmp_path, statement
         wire.arm(statement, loading.kill)
         loading.communicate()
         assert wire.tripped.is_set()
-    for claim in [table for table in warehouse.scratch_tables() if "lock" in table]:
-        warehouse.client.command(f"drop table {claim}")  # Spares the wait for it to expire.
+    expire_load_lock(warehouse)
     # What a killed load of format 1 may have left.
     warehouse.client.command("create table meta.landing_table_0 (cell String) order by cell")
     warehouse.run(*command)
@@ -229,7 +236,7 @@ def test_two_machines_land_a_file_once(warehouse, tmp_path, statement, is_paused
 
     with Tripwire(warehouse.server) as wire:
         wire.arm(statement, load_meanwhile)
-        first = warehouse.start("load", tmp_path, **wire.environment)
+        first = warehouse.fork("load", tmp_path, **wire.environment)
         told = first.communicate()[1]
         second[0].communicate()
 

@@ -3,6 +3,8 @@ import shutil
 from pathlib import Path
 
 from tests.support.lines import Batch, uid
+from tests.support.own_models import add_files
+from tests.support.small_project import add_shipped, make_erasable, set_vars
 from tests.support.tripwire import Tripwire
 from tests.support.warehouse import LAYERS
 
@@ -15,13 +17,15 @@ def words(output):
 
 
 def two_days():
-    return Batch().visit("a", page="/ann@example.org").visit("b").visit("c", "2025-01-02 10:00:00")
+    return Batch().visit("a", page="/about").visit("b").visit("c", "2025-01-02 10:00:00")
 
 
-def test_a_seed_edit_is_seen_published_rolled_back_and_backed_up(own_engine, tmp_path):
-    warehouse, shop = own_engine, tmp_path / "shop"
+def test_a_goal_of_the_shipped_project_is_seen_published_and_rolled_back(
+    warehouse, tmp_path, monkeypatch
+):
+    shop = tmp_path / "shop"
     warehouse.run("init", shop)
-    warehouse.environment["CLICKGATE_PROJECT"] = str(shop)
+    monkeypatch.setitem(warehouse.environment, "CLICKGATE_PROJECT", str(shop))
     warehouse.run("load", two_days().write(tmp_path))
     warehouse.run("build")
     first = warehouse.snapshot("dm")
@@ -50,6 +54,22 @@ def test_a_seed_edit_is_seen_published_rolled_back_and_backed_up(own_engine, tmp
         ["2", "kept"],
         ["1", "published"],
     ]
+
+    warehouse.run("backup", tmp_path / "backup")
+    warehouse.reset().run("restore", tmp_path / "backup")
+    assert warehouse.snapshot("dm") == first
+
+
+def test_a_rollback_holds_through_builds_and_a_restore(own_engine, small_project, tmp_path):
+    warehouse = own_engine
+    warehouse.run("load", two_days().write(tmp_path))
+    warehouse.run("build")
+    first = warehouse.snapshot("dm")
+    add_files(small_project, {"seeds/goals.csv": "geo_country\nDE\n"})
+    warehouse.run("build")
+    assert warehouse.value("select sum(conversions) from dm.daily_kpi") == 3
+
+    warehouse.run("rollback")
     warehouse.run("load", Batch().visit("late").write(tmp_path))
     assert "not published" in warehouse.run("build").stderr
     assert "publish nothing until" in warehouse.run("status", "--check", code=1).stdout
@@ -62,7 +82,7 @@ def test_a_seed_edit_is_seen_published_rolled_back_and_backed_up(own_engine, tmp
     warehouse.run("down")
     shutil.rmtree(warehouse.home)
     warehouse.use_server()
-    assert "holds no backup" in warehouse.run("restore", shop, code=2).stderr
+    assert "holds no backup" in warehouse.run("restore", small_project, code=2).stderr
     warehouse.run("restore", tmp_path / "backup")
     assert (warehouse.snapshot("dm"), warehouse.snapshot("stg")) == (first, stored)
     assert "holds the build lock" not in warehouse.run("build").stderr
@@ -75,10 +95,9 @@ def test_a_seed_edit_is_seen_published_rolled_back_and_backed_up(own_engine, tmp
     assert warehouse.snapshot("dm") == first
 
 
-def test_a_backup_has_expired_lines_and_snapshots(warehouse, project_copy, tmp_path):
-    own = {"CLICKGATE_PROJECT": project_copy}
-    (project_copy / "dbt_project/snapshots").mkdir()
-    (project_copy / "dbt_project/snapshots/past.sql").write_text(
+def test_a_backup_has_expired_lines_and_snapshots(warehouse, small_project, tmp_path):
+    (small_project / "dbt_project/snapshots").mkdir()
+    (small_project / "dbt_project/snapshots/past.sql").write_text(
         "{% snapshot past %}{{ config(schema='dds', unique_key='id', strategy='check', check_cols='all') }}"
         "select 1 as id, count() as events from {{ ref('event') }}{% endsnapshot %}"
     )
@@ -87,51 +106,53 @@ def test_a_backup_has_expired_lines_and_snapshots(warehouse, project_copy, tmp_p
         warehouse.client.command(
             f"insert into stg.{stream}_raw (raw, landed_at) {row}", {"line": line}
         )
-    warehouse.run("build", "--vars", "{stg_retention_days: 30}", **own)
+    warehouse.run("build", "--vars", "{stg_retention_days: 30}")
     warehouse.run("load", Batch().visit("new").write(tmp_path))
-    warehouse.run("backup", tmp_path / "backup", **own)
+    warehouse.run("backup", tmp_path / "backup")
 
-    warehouse.reset().run("restore", tmp_path / "backup", **own)
-    warehouse.run("build", **own)
+    warehouse.reset().run("restore", tmp_path / "backup")
+    warehouse.run("build")
 
-    assert (warehouse.count("stg.browser_raw"), warehouse.count("dm.events")) == (1, 2)
+    assert (warehouse.count("stg.browser_raw"), warehouse.count("dm.sessions")) == (1, 2)
     assert warehouse.rows("select events from dds.past order by 1") == [(1,), (2,)]
 
 
-def test_kept_releases_are_few_and_erasure_reaches_them(warehouse, project_copy, tmp_path):
-    own = {"CLICKGATE_PROJECT": project_copy}
-    config = project_copy / "dbt_project/dbt_project.yml"
-    gated = config.read_text().replace("gates: [", "gates: [large_restatements, ")
-    config.write_text(gated.replace("releases_kept: 5", "releases_kept: 2"))
-    extra = project_copy / "dbt_project/models/dm/extra.sql"
+def test_kept_releases_are_few_and_erasure_reaches_them(warehouse, small_project, tmp_path):
+    add_shipped(make_erasable(small_project), "large_restatements")
+    set_vars(small_project, gates=["large_restatements"], releases_kept=2)
+    # A total that has no id, and yet names her.
+    by_type = "select event_type, count() as events from {{ ref('event') }} group by event_type"
+    add_files(small_project, {"models/dm/by_type.sql": by_type})
+    extra = small_project / "dbt_project/models/dm/extra.sql"
     batch = two_days().device("a", "user a", user_custom_id="ann@example.org")
+    batch.browser("a", "a", event_type="wrote to ann@example.org")
     warehouse.run("load", batch.write(tmp_path))
-    warehouse.run("build", **own)
+    warehouse.run("build")
 
     warehouse.run("load", Batch().visit("late").write(tmp_path))
-    assert "sessions goes from 2 to 3" in warehouse.run("build", code=1, **own).stdout
-    warehouse.run("dq", "accept", "large_restatements", "--reason", "a late file", **own)
+    assert "sessions goes from 2 to 3" in warehouse.run("build", code=1).stdout
+    warehouse.run("dq", "accept", "large_restatements", "--reason", "a late file")
     extra.write_text("select count() as n from {{ ref('sessions') }}")
-    warehouse.run("build", **own)
+    warehouse.run("build")
     assert ("2025-01-01", "sessions", 2, 3, "data") in warehouse.rows(RESTATED)
-    paths = "select path from system.parts where active and table like 'events%' and database = 'dm_releases'"
+    paths = "select path from system.parts where active and table like 'sessions%' and database = 'dm_releases'"
     if not warehouse.environment.get("CLICKHOUSE_HOST"):
         files = [Path(path, "data.bin") for (path,) in warehouse.rows(paths)]
         assert any(file.stat().st_nlink > 1 for file in files)
 
-    config.write_text(config.read_text().replace("gates: [large_restatements, ", "gates: ["))
+    set_vars(small_project, gates=[])
     extra.unlink()
-    warehouse.run("erase", "--user", "ann@example.org", "--yes", **own)
+    warehouse.run("erase", "--user", "ann@example.org", "--yes")
     assert "dm.extra" not in warehouse.tables("dm")
-    assert "can go to 3 or 2." in warehouse.run("rollback", "--to", 1, code=2, **own).stderr
-    warehouse.run("rollback", "--to", 2, **own)
+    assert "can go to 3 or 2." in warehouse.run("rollback", "--to", 1, code=2).stderr
+    warehouse.run("rollback", "--to", 2)
 
     everything = b"".join(row for rows in warehouse.snapshot(*LAYERS).values() for row in rows)
     assert not re.search(f"{uid('a')}|{uid('user a')}|ann@example".encode(), everything)
-    assert (warehouse.count("dm.events"), warehouse.count("dm.extra")) == (3, 1)
+    assert (warehouse.count("dm.sessions"), warehouse.count("dm.extra")) == (3, 1)
 
 
-def test_no_kill_leaves_the_marts_mixed(own_engine, tmp_path):
+def test_no_kill_leaves_the_marts_mixed(own_engine, small_project, tmp_path):
     warehouse = own_engine
     warehouse.run("load", Batch().visit("a").write(tmp_path))
     warehouse.run("build")

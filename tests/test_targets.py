@@ -10,6 +10,7 @@ from clickhouse_connect.driver.exceptions import DatabaseError
 
 from tests.support.lines import Batch, uid
 from tests.support.portability import assert_portable, live_a_life
+from tests.support.small_project import make_erasable
 from tests.support.tripwire import Tripwire
 from tests.support.warehouse import LAYERS, ROOT
 
@@ -18,7 +19,10 @@ ONE_SHARD = b"(select *, 1 as _shard_num from system.tables)"
 ON_CLUSTER = re.compile(rb'on cluster "shop"', re.IGNORECASE)
 
 
-def test_the_cluster_target_makes_and_drops_replicated_tables_on_every_replica(warehouse, tmp_path):
+def test_the_cluster_target_makes_and_drops_replicated_tables_on_every_replica(
+    warehouse, small_project, tmp_path
+):
+    make_erasable(small_project)
     for layer in LAYERS:
         warehouse.client.command(f"drop database if exists {layer}")
     rendered, statements, deletes = [], [], []
@@ -42,7 +46,7 @@ def test_the_cluster_target_makes_and_drops_replicated_tables_on_every_replica(w
 
     assert_portable(warehouse.client, rendered, is_cluster=True)
     before = next(n for n, text in enumerate(deletes) if "delete from" in text)
-    assert re.search(r'replica on cluster "shop" \S+changes_geo_by_click', deletes[before - 1])
+    assert re.search(r'replica on cluster "shop" \S+changes_sessions', deletes[before - 1])
     sent = [text for text in wire.statements if "delete from" in text]
     assert sent and all("allow_nondeterministic_mutations=1" in text for text in sent)
     assert {DDL.match(s)[2].lower() for s in statements if DDL.match(s)} == {
@@ -68,7 +72,7 @@ SERVER_SETTINGS = """<clickhouse>
 </clickhouse>"""
 
 
-def test_a_server_that_limits_drops_and_drops_equal_blocks(own_engine, tmp_path):
+def test_a_server_that_limits_drops_and_drops_equal_blocks(own_engine, small_project, tmp_path):
     """Its 50 GB are one byte here, and its tables drop repeated blocks as replicated ones do."""
     warehouse = own_engine
     (warehouse.home / "engine/config.d").mkdir(parents=True)

@@ -1,4 +1,4 @@
-"""Models as a dbt user writes them, with dbt's own materializations and no word of Clickgate's."""
+"""Models that a dbt user adds to the small project, with dbt's own materializations alone."""
 
 STOCK_MODELS = {
     "models/dm/own_table.sql": """
@@ -10,7 +10,7 @@ STOCK_MODELS = {
         select sum(sessions) as sessions from {{ ref('own_table') }}""",
     "models/dm/own_incremental.sql": """
         {{ config(materialized='incremental', unique_key='event_id', order_by='event_id') }}
-        select event_id, dds_update_ts from {{ ref('event') }}
+        select event_id, landed_at from {{ ref('event') }}
         {% if is_incremental() %} where event_id not in (select event_id from {{ this }}) {% endif %}""",
     "snapshots/own_snapshot.sql": """
         {% snapshot own_snapshot %}
@@ -40,7 +40,10 @@ def add_files(project, files):
 
 
 def assert_stock_models_are_right(warehouse, events_at_each_release):
-    events, sessions = warehouse.count("dm.events"), warehouse.count("dm.sessions")
+    events, sessions = (
+        warehouse.value("select events from dm.totals"),
+        warehouse.count("dm.sessions"),
+    )
     assert events == events_at_each_release[-1]
     for mart in ("own_table", "own_view", "own_contract"):
         assert warehouse.value(f"select sum(sessions) from dm.{mart}") == sessions, mart

@@ -9,7 +9,7 @@ _KINDS = ("PARTITION", "SETTING", "COMMENT", "DELETE|UPDATE|MATERIALIZE", "")
 
 
 def live_a_life(warehouse, folder, **environment):
-    """Loads, builds, publishes, rolls back and erases, and holds the marts to each step."""
+    """Loads, builds, publishes, rolls back and erases, in a small project that is made erasable."""
 
     def countries():
         return sorted(name for (name,) in warehouse.rows("select geo_country from dm.sessions"))
