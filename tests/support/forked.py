@@ -16,7 +16,7 @@ _FORKS = multiprocessing.get_context("forkserver")
 _LIBRARIES = (
     "dbt.cli.main dbt.adapters.clickhouse clickhouse_connect pyarrow.compute rich.progress typer"
 )
-_FORKS.set_forkserver_preload([*_LIBRARIES.split(), __name__])
+_FORKS.set_forkserver_preload([*_LIBRARIES.split(), __name__, "tests.support.preloaded"])
 
 
 @cache
