@@ -3,31 +3,48 @@
 import gzip
 import json
 import random
+import re
 import signal
 import threading
 import time
+from contextlib import nullcontext
 
 from clickgate.common.settings import STREAMS
-from tests.fault_run.feed import Feed, names_in, records
+from tests.fault_run.feed import Feed, customers_of_orders, names_in, records
 from tests.support.oracle import assert_marts_are_right
 from tests.support.tripwire import Tripwire
 from tests.support.warehouse import Warehouse
 
-FAULTS_PER_COMPARISON = 17
+FAULTS_PER_COMPARISON = 15
+FIRST_DAYS = 3
 # About how many statements each command sends.
-STATEMENTS = {"load": 45, "build": 1200, "erase": 700}
+STATEMENTS = {"load": 45, "build": 500, "erase": 600, "publish": 100, "rollback": 100}
 
 
 class Episode:
     def __init__(self, folder, seed):
         self.seed, self.dice = seed, random.Random(seed)
-        self.warehouse, self.feed = Warehouse(folder / "home"), Feed(folder, seed)
+        self.project, self.feed = folder / "shop", Feed(folder, seed)
+        self.warehouse = Warehouse(folder / "home", CLICKGATE_PROJECT=str(self.project))
         self.loaded, self.held_back = [], []
-        self.history, self.comparisons, self.lines, self.failure = [], 0, 0, None
+        self.history, self.comparisons, self.lines = [], 0, 0
+
+    def make_project(self):
+        self.warehouse.run("init", self.project)
+        # Every other warehouse goes by keys and indexes, as one with large tables would.
+        variables = {"reporting_currency": "EUR"} | (
+            {"small_table_rows": 0} if self.seed % 2 else {}
+        )
+        config = self.project / "dbt_project/dbt_project.yml"
+        for name, value in variables.items():
+            text, found = re.subn(rf"(?m)^  {name}: .*", f"  {name}: {value}", config.read_text())
+            assert found == 1, name
+            config.write_text(text)
 
     def run(self, faults):
         weights = {
-            self.interrupted_load: 6,
+            self.interrupted_load: 5,
+            self.interrupted_books: 2,
             self.interrupted_build: 4,
             self.replay: 3,
             self.late_batch: 2,
@@ -36,29 +53,44 @@ class Episode:
             self.erasure: 1,
             self.two_at_once: 3,
         }
-        self.load(self.feed.send(self.feed.next_day()))
+        self.make_project()
+        # Enough for every mart to have rows, and a release to roll back to.
+        for _ in range(FIRST_DAYS):
+            self.load(self.new_day())
+        self.load_books()
+        self.warehouse.run("build")
         while len(self.history) < faults:
             due = min(len(self.history) + FAULTS_PER_COMPARISON, faults)
             while len(self.history) < due:
                 self.dice.choices(list(weights), list(weights.values()))[0]()
             self.compare()
+            self.interrupted_switches()
             print(f"{self.seed}: {len(self.history)} faults, no difference", flush=True)
 
     def compare(self):
         while self.held_back:
             self.load(self.feed.send(self.held_back.pop()))
+        self.load_books()
         self.warehouse.run("build")
         assert list(self.feed.unaccounted(self.warehouse)) == []
         kept = {stream: self.feed.kept(stream) for stream in STREAMS}
         for stream, lines in kept.items():
             assert self.warehouse.count(f"ods.{stream}_line") == len(lines), stream
-        assert_marts_are_right(self.warehouse, [self.feed.write(kept)], has_kept_orders=True)
+        erased = self.feed.write({"browser": self.feed.erased_events})
+        books = self.feed.books.folder
+        assert_marts_are_right(self.warehouse, [self.feed.write(kept)], books, "EUR", [erased])
         self.comparisons += 1
         self.lines = sum(map(len, kept.values()))
 
     def load(self, folder):
         self.warehouse.run("load", folder)
         self.loaded.append(folder)
+
+    def load_books(self, is_interrupted=False):
+        (self.project / "sources.yml").write_text(self.feed.books.as_feeds())
+        if is_interrupted:
+            self.interrupt("load")
+        self.warehouse.run("load")
 
     def new_day(self):
         return self.feed.send(self.feed.next_day())
@@ -70,7 +102,7 @@ class Episode:
         has_struck = threading.Event()
 
         def strike():
-            if process.poll() is not None:
+            if not reader.is_alive():
                 return
             if fault == "engine killed":
                 self.warehouse.kill_engine()
@@ -81,7 +113,7 @@ class Episode:
         with Tripwire(self.warehouse.server) as wire:
             timer = threading.Timer(delay_s, strike)
             wire.arm("", timer.start, after=statement)
-            process = self.warehouse.start(*command, **wire.environment)
+            process = self.warehouse.fork(*command, **wire.environment)
             reader = threading.Thread(target=process.communicate)
             reader.start()
             while reader.is_alive() and not has_struck.is_set():
@@ -102,13 +134,36 @@ class Episode:
         self.interrupt("load", folder)
         self.load(folder)
 
+    def interrupted_books(self):
+        self.load(self.new_day())
+        self.load_books(is_interrupted=True)
+
+    def interrupted_switches(self):
+        """Back and forth, while the draft has passed. dm shows the one release or the other."""
+        listed = re.findall(r"(?m)^(\d+) .* kept", self.warehouse.run("releases").stdout)
+        right = self.warehouse.marts()
+        for command in (
+            [("rollback", "--to", self.dice.choice(listed)), ("publish",)] if listed else ()
+        ):
+            before = self.warehouse.marts()
+            self.interrupt(*command)
+            left = self.warehouse.marts()
+            self.warehouse.run(*command)
+            assert left in (before, self.warehouse.marts()), command
+        assert self.warehouse.marts() == right
+
     def interrupted_build(self):
         self.load(self.new_day())
+        self.load_books()
         self.interrupt("build", *["--full-refresh"] * (self.dice.random() < 0.15))
         if "dm.events" in self.warehouse.tables("dm"):
             assert self.warehouse.value("select count() - uniqExact(event_id) from dm.events") == 0
             kpi = self.warehouse.value("select sum(sessions) from dm.daily_kpi")
             assert kpi == self.warehouse.count("dm.sessions")
+            revenue = "select sum(revenue) from dm.{}".format
+            assert self.warehouse.value(revenue("orders")) == self.warehouse.value(
+                revenue("revenue_daily")
+            )
 
     def replay(self):
         """An earlier batch under another name, which must not undo a correction."""
@@ -153,7 +208,7 @@ class Episode:
         self.history.append("half-written log")
 
     def someone(self):
-        """A customer whose lines have all landed."""
+        """A customer whose lines have all landed, and by choice one who has ordered."""
         waiting = names_in(json.dumps(self.held_back))
         known = {
             stream: [names_in(line) for line in self.feed.kept(stream)]
@@ -162,15 +217,18 @@ class Episode:
         waiting = waiting.union(*(names for names in known["browser"] if names & waiting))
         waiting = waiting.union(*(names for names in known["device"] if names & waiting))
         customers = {record["user_custom_id"] for record in records(self.feed.kept("device"))}
-        return self.dice.choice(sorted(customers - waiting))
+        buyers = {*customers_of_orders({s: self.feed.kept(s) for s in known}).values()} - waiting
+        return self.dice.choice(
+            sorted(buyers if buyers and self.dice.random() < 0.5 else customers - waiting)
+        )
 
     def erasure(self):
         address = self.someone()
         command = ("erase", "--user", address, "--yes")
-        if self.dice.random() < 0.7:
-            self.interrupt(*command, meanwhile=("build",))
-        self.warehouse.run(*command)
-        self.feed.erase(address)
+        with self.feed.erasing(address):
+            if self.dice.random() < 0.7:
+                self.interrupt(*command, meanwhile=("build",))
+            self.warehouse.run(*command)
         self.history.append("erasure")
 
     def two_at_once(self):
@@ -178,23 +236,16 @@ class Episode:
             ["load load"] * 3 + ["load build"] * 2 + ["build build", "erase load"]
         )
         address = self.someone()
-        folder = self.new_day()
+        with self.feed.erasing(address) if "erase" in pair else nullcontext():
+            folder = self.new_day()
         if "load" not in pair:
             self.load(folder)
         arguments = {"load": [folder], "build": [], "erase": ["--user", address, "--yes"]}
         commands = pair.split()
-        processes = [self.warehouse.start(command, *arguments[command]) for command in commands]
-        outputs = {}
-        readers = [
-            threading.Thread(target=lambda p=process: outputs.update({p: p.communicate()}))
-            for process in processes
-        ]
-        for step in (threading.Thread.start, threading.Thread.join):
-            list(map(step, readers))
+        processes = [self.warehouse.fork(command, *arguments[command]) for command in commands]
         for command, process in zip(commands, processes, strict=True):
+            output = process.communicate()
             # Late lines may have turned a gate red.
-            assert process.returncode in (0, command == "build"), outputs[process]
-        if "erase" in commands:
-            self.feed.erase(address)
+            assert process.returncode in (0, command == "build"), output
         self.loaded.append(folder)
         self.history.append(f"at once: {' and '.join(commands)}")

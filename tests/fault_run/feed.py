@@ -3,11 +3,12 @@
 import json
 import re
 from collections import Counter
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import count
 
 from clickgate.common.settings import STREAMS
 from clickgate.generate.world import plan_world
+from tests.fault_run.books import Books
 
 DAYS = 200
 EVENTS_PER_DAY = 150
@@ -22,6 +23,19 @@ def records(lines):
     for line in lines:
         with suppress(ValueError):
             yield json.loads(line)
+
+
+def _orders_in(lines):
+    return [r for r in records(lines) if "order_id" in r.get("properties", {})]
+
+
+def customers_of_orders(lines):
+    by_click = {r["click_id"]: r["user_custom_id"] for r in records(lines["device"])}
+    return {
+        order["properties"]["order_id"]: by_click[click]
+        for order in _orders_in(lines["browser"])
+        if (click := order["click_id"].lower()) in by_click
+    }
 
 
 def _with_own_customer(line):
@@ -42,16 +56,28 @@ class Feed:
         self.sent = {stream: [] for stream in STREAMS}
         # Erased customers' addresses, and their devices, clicks and events.
         self._erased = set()
+        # The browser lines that had landed when their customer was erased. Their orders stay.
+        self.erased_events = []
+        self._is_erasing = False
+        self.books = Books(folder / "books", seed, self._world.day(0))
 
     def next_day(self, is_dirty=False):
         self._world.is_dirty = is_dirty
-        day = self._world.write_day(self.folder / "world", next(self._days))
+        world, index = self.folder / "world", next(self._days)
+        day = self._world.write_day(world, index)
         lines = {
             stream: (day / f"{stream}_events.jsonl").read_text().splitlines() for stream in STREAMS
         }
         lines["device"] = list(map(_with_own_customer, lines["device"]))
         self._follow(lines)
-        return {stream: list(filter(None, own)) for stream, own in lines.items()}
+        self.books.add_day(world, self._world.day(index), customers_of_orders(lines))
+        # Whether such an order stayed would depend on who wins the race.
+        racing = {o["event_id"] for o in _orders_in(lines["browser"]) if self._is_erasing}
+        racing &= self._erased
+        return {
+            stream: [line for line in own if line and not names_in(line) & racing]
+            for stream, own in lines.items()
+        }
 
     def write(self, lines_by_stream):
         folder = self.folder / f"batch{next(self._folders)}"
@@ -65,9 +91,15 @@ class Feed:
             self.sent[stream] += lines
         return self.write(lines_by_stream)
 
-    def erase(self, address):
+    @contextmanager
+    def erasing(self, address):
+        before = self.kept("browser")
         self._erased.add(address)
         self._follow(self.sent)
+        self.erased_events += filter(self.is_erased, before)
+        self._is_erasing = True
+        yield
+        self._is_erasing = False
 
     def _follow(self, lines):
         for stream, link, keys in (

@@ -49,7 +49,7 @@ def sessions_of(folders):
     return _read(folders)[:2]
 
 
-def _read(folders, books=None, currency=None):
+def _read(folders, books=None, currency=None, erased=()):
     """The number of events, the sessions, and the people and orders."""
     browser, location = (_records(folders, s, "event_id") for s in ("browser", "location"))
     device, geo = (_records(folders, s, "click_id") for s in ("device", "geo"))
@@ -59,7 +59,10 @@ def _read(folders, books=None, currency=None):
         if not is_bot(line["browser_user_agent"]):
             fields = line | location[event_id] | device[click] | geo[click]
             by_user[fields["user_domain_id"]].append(enriched(fields))
-    shop = Shop([event for events in by_user.values() for event in events], books, currency)
+    calls = [event for events in by_user.values() for event in events]
+    of_erased = _records(erased, "browser", "event_id").values()
+    kept = [(line["at"], line.get("properties", {})) for line in of_erased]
+    shop = Shop(calls, books, currency, kept)
     sessions = []
     for user, events in by_user.items():
         events.sort(key=lambda event: event.at)
@@ -189,13 +192,12 @@ def expected_marts(sessions):
     }
 
 
-def assert_marts_are_right(warehouse, folders, books=None, currency=None, has_kept_orders=False):
-    """`has_kept_orders`: the warehouse also has those of erased people, which the folders lack."""
-    events, sessions, shop = _read(folders, books, currency)
+def assert_marts_are_right(warehouse, folders, books=None, currency=None, erased=()):
+    """The folders `erased` have the events that were erased after they had landed."""
+    events, sessions, shop = _read(folders, books, currency, erased)
     assert warehouse.count("dm.events") == events
     for query, rows in expected_marts(sessions).items():
         assert rows, query
         assert sorted(warehouse.rows(query)) == sorted(rows), query
     shop.assert_conversions_are_in(warehouse)
-    if not has_kept_orders:
-        shop.assert_is_in(warehouse)
+    shop.assert_is_in(warehouse)

@@ -76,7 +76,9 @@ def _sessions(calls):
 
 
 class Shop:
-    def __init__(self, calls, books=None, currency=None):
+    def __init__(self, calls, books=None, currency=None, erased=()):
+        """`erased` has the time and the properties of erased calls, whose orders stay as nobody's."""
+        self._erased = erased
         self._currency, self._books = currency, books
         self._rates = sorted(_rows(books, "exchange_rates"), key=lambda row: (row.date, row.file))
         self.calls = sorted(calls, key=lambda call: call.at)
@@ -103,6 +105,11 @@ class Shop:
             call.revenue = 0
             if call.type == "Order Refunded":
                 refunded[order_id].setdefault((call.properties["revenue"], call.at.date()), call)
+        for at, properties in self._erased:
+            if "order_id" in properties:
+                nobodys = {"session": None, "person": None, "device": "erased"}
+                call = SimpleNamespace(at=at, properties=properties, **nobodys)
+                placed.setdefault(properties["order_id"], call)
         booked = {
             row.order_id: row
             for row in sorted(_rows(self._books, "orders"), key=lambda row: row.updated_at)
