@@ -18,7 +18,8 @@ from tests.support.warehouse import Warehouse
 FAULTS_PER_COMPARISON = 15
 FIRST_DAYS = 3
 # About how many statements each command sends.
-STATEMENTS = {"load": 45, "build": 500, "erase": 600, "publish": 100, "rollback": 100}
+STATEMENTS = {"load": 45, "build": 500, "erase": 900, "publish": 115, "rollback": 90}
+STATEMENTS["load the books"] = 150
 
 
 class Episode:
@@ -98,7 +99,8 @@ class Episode:
     def interrupt(self, *command, meanwhile=None):
         """Kill it or the engine, or pause it past its lock, soon after a random statement."""
         fault = self.dice.choice(["killed"] * 3 + ["engine killed"] * 2 + ["paused"])
-        statement, delay_s = self.dice.randrange(STATEMENTS[command[0]]), self.dice.random() / 50
+        name = "load the books" if command == ("load",) else command[0]
+        statement, delay_s = self.dice.randrange(STATEMENTS[name]), self.dice.random() / 50
         has_struck = threading.Event()
 
         def strike():
@@ -127,7 +129,7 @@ class Episode:
             reader.join()
         self.warehouse.use_server()
         if has_struck.is_set():
-            self.history.append(f"{command[0]}: {fault}")
+            self.history.append(f"{name}: {fault}")
 
     def interrupted_load(self):
         folder = self.new_day()
