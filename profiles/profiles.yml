@@ -36,7 +36,7 @@ clickgate:
         lightweight_deletes_sync: 2
         # Replicated tables drop a block that equals an earlier one, and here that is no repeat.
         deduplicate_insert: disable
-        # A build drops each table's previous version, which a server refuses past 50 GB.
+        # A build drops the marts that it replaces, which a server refuses past 50 GB.
         max_table_size_to_drop: 0
         max_partition_size_to_drop: 0
         # Replicated tables otherwise refuse a delete with a subquery.

@@ -10,7 +10,7 @@ models:
         description: The run that did so.
       - name: versions
         description: >-
-          JSON: the version of each mart, and of each table and seed behind it.
+          JSON: the version of each mart, and of each table and seed behind it. Empty after 30 days.
       - name: figures
         description: Layer, table, check and value, from which `dq_summary` is made.
 
@@ -42,7 +42,7 @@ sources:
           - name: cause
             description: >-
               `data`, `definition` (a seed, var, model or list), `data and definition`, `erasure`,
-              `rollback`, or `first release` for the upgrade from version 0.1.
+              `rollback`, or `first release`, if `dm` had marts before it.
       - name: check_results
         description: One row per check, run and checked date, green or red.
         columns:

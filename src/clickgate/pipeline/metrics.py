@@ -106,7 +106,7 @@ def _rejected(client: Client) -> dict[tuple[str, str], int]:
 
 
 def _released(client: Client) -> dict[tuple[str, str], int]:
-    """A release has counted the layers before dm, and a stored mart's version is uuid:rows:mutations."""
+    """A release has counted the layers before dm, and a stored mart's version is run:rows:changes."""
     releases = f"{database('dq')}.release"
     newest = (
         f"(select * from {releases} where released_at = (select max(released_at) from {releases}))"
