@@ -100,13 +100,15 @@
    by their value, and ids by their bucket, as tables are sorted. #}
 {% macro slices(plan, keys=none) %}
     {% set all = {"query": keys, "rows": plan.rows} if keys else machinery.main_parent() %}
-    {% set count = (all.rows / var("slice_rows")) | round(0, "ceil") | int %}
-    {% if count < 2 or plan.stands_alone is false or machinery.option("stream") and not keys %}
+    {% if all.rows <= var("slice_rows") or plan.stands_alone is false or machinery.option("stream") and not keys %}
         {{ return([""]) }}
     {% endif %}
-    {% set type = machinery.columns_of("(" ~ all.query ~ ")").key %}
-    {% if not modules.re.match("(Nullable.)?(Date|U?Int)", type) %}
-        {{ return(machinery.bucket_slices(count)) }}
+    {% set found = machinery.fetch(
+        "select count(key) as rows, toTypeName(any(key)) as type from (" ~ all.query ~ ")"
+    )[0] %}
+    {% set count = ((all.rows if keys else found.rows) / var("slice_rows")) | round(0, "ceil") | int %}
+    {% if count < 2 or not modules.re.match("(Nullable.)?(Date|U?Int)", found.type) %}
+        {{ return(machinery.bucket_slices(count) if count > 1 else [""]) }}
     {% endif %}
     {% set query %}
         with arraySort(groupArraySample(10000, 1)(key)) as sample
