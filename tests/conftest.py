@@ -21,7 +21,17 @@ LONGEST_FIRST = [
     "erasure",
 ]
 LONGEST_FIRST += ["publishing", "exports", "plain_dbt", "gate", "faults", "dbt_habits", "cloud"]
-LONGEST_FIRST += ["cost", "package", "load", "seeds", "traffic", "mappings", "targets"]
+LONGEST_FIRST += [
+    "history",
+    "machinery",
+    "cost",
+    "package",
+    "load",
+    "seeds",
+    "traffic",
+    "mappings",
+    "targets",
+]
 
 
 def pytest_collection_modifyitems(items):

@@ -12,13 +12,14 @@ import pytest
 from clickhouse_connect.driver.exceptions import DatabaseError
 
 from tests.support.lines import Batch
-from tests.support.small_project import make_erasable
+from tests.support.small_project import make_erasable, write_small_project
 from tests.support.warehouse import Warehouse
 
 
 @pytest.fixture(scope="module")
 def owner(tmp_path_factory):
-    owner = Warehouse(tmp_path_factory.mktemp("home"))
+    small = write_small_project(tmp_path_factory.mktemp("small"))
+    owner = Warehouse(tmp_path_factory.mktemp("home"), CLICKGATE_PROJECT=str(small))
     owner.run("load", Batch().visit("a").visit("b").write(tmp_path_factory.mktemp("lines")))
     owner.run("build")
     yield owner
@@ -52,15 +53,6 @@ def test_both_protocols_and_the_command_read_a_mart_as_the_reader(owner, login, 
     assert native_client(owner.exports()).execute(query) == [("clickgate", 2)]
     assert owner.run("sql", query, **login).stdout == "reader\t2\n"
     assert owner.server.password not in str(login)
-
-
-def test_below_the_marts_the_reader_sees_only_why_and_when_lines_were_rejected(owner, reader):
-    for table in owner.tables("stg", "ods", "dds", "dm_draft", "dm_releases", "meta"):
-        with pytest.raises(DatabaseError, match="ACCESS_DENIED"):
-            reader.query(f"select * from {table}")
-    columns = "select distinct name from system.columns where database in ('stg', 'ods', 'dds')"
-
-    assert set(reader.query(columns).result_columns[0]) == {"error_reason", "landed_at"}
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from clickhouse_connect.driver.exceptions import DatabaseError
 
 from tests.support import docs_site
 from tests.support.airflow import wait_for
@@ -69,6 +70,17 @@ def test_email_and_ip_stop_at_dds(demo):
     marts = b"".join(row for rows in demo.snapshot("dm").values() for row in rows).decode()
 
     assert email not in marts and ip not in marts
+
+
+def test_below_the_marts_the_reader_sees_only_why_and_when_lines_were_rejected(demo):
+    login = demo.exports("--reader")
+    reader = demo.connect(username=login["CLICKHOUSE_USER"], password=login["CLICKHOUSE_PASSWORD"])
+    for table in demo.tables("stg", "ods", "dds", "dm_draft", "dm_releases", "meta"):
+        with pytest.raises(DatabaseError, match="ACCESS_DENIED"):
+            reader.query(f"select * from {table}")
+    columns = "select distinct name from system.columns where database in ('stg', 'ods', 'dds')"
+
+    assert set(reader.query(columns).result_columns[0]) == {"error_reason", "landed_at"}
 
 
 @pytest.fixture(scope="module")

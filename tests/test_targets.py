@@ -85,7 +85,7 @@ def test_a_server_that_limits_drops_and_drops_equal_blocks(own_engine, small_pro
     with pytest.raises(DatabaseError, match="TABLE_SIZE_EXCEEDS_MAX_DROP_SIZE_LIMIT"):
         warehouse.connect().command("drop table twice")
     warehouse.run("sql", repeat)
-    warehouse.run("dbt", "run-operation", "run_statement", "--args", f"{{query: '{repeat}'}}")
+    warehouse.run("dbt", "run-operation", "run_query", "--args", f"{{sql: '{repeat}'}}")
     assert warehouse.count("twice") == 3
 
     warehouse.run("load", Batch().visit("a").visit("b").write(tmp_path))
