@@ -1,4 +1,7 @@
-"""One warehouse and one real scheduler, taken from empty to green, red and recovered, in this order."""
+"""One warehouse and one real scheduler, taken from empty to green, red and recovered, in this order.
+
+The shipped project goes green. The small one, with a fifth of its tasks, then takes its place.
+"""
 
 import json
 import os
@@ -11,9 +14,15 @@ import pytest
 
 from tests.support.airflow import Webhook, running_airflow, wait_for
 from tests.support.kafka import REAL_BROKER, kafka_topics
-from tests.support.lines import INSERT_ORPHAN, ORPHAN_CLICK, Batch, uid
+from tests.support.lines import ORPHAN_CLICK, Batch, uid
 from tests.support.oracle import assert_marts_are_right
 from tests.support.own_models import STOCK_MODELS, add_files, assert_stock_models_are_right
+from tests.support.small_project import (
+    INSERT_ORPHAN,
+    add_shipped,
+    assert_small_marts_are_right,
+    write_small_project,
+)
 from tests.support.warehouse import ROOT
 
 GATE = "gate.orphan_events"
@@ -23,6 +32,18 @@ OWN_TABLE = "models/dm/own_table.sql"
 LOSES_CONNECTION = """
     having not throwIf((select count() from default.outage) > 0, 'Lost', toInt16(210))
     settings allow_custom_error_code_in_throwif = 1"""
+SOON_RETRIED = """
+from datetime import timedelta
+for task in dag.tasks:
+    task.retry_delay = timedelta(seconds=2)
+"""
+# One of each group that the monitor runs.
+MONITORED = {
+    "tests/min_daily_volume.sql": """
+        {{ config(severity='warn', tags=['volume']) }} {{ test_min_daily_volume(ref('event')) }}""",
+    "tests/fresh.sql": "{{ config(tags=['freshness']) }} select 1 where false",
+    "tests/parsed.sql": "{{ config(tags=['parsing']) }} select 1 where false",
+}
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +64,6 @@ def shop(module_warehouse, tmp_path_factory):
     folder = tmp_path_factory.mktemp("airflow") / "shop"
     module_warehouse.run("init", folder)
     module_warehouse.environment["CLICKGATE_PROJECT"] = str(folder)
-    add_files(folder, STOCK_MODELS)
     yield folder
     del module_warehouse.environment["CLICKGATE_PROJECT"]
 
@@ -57,8 +77,11 @@ def airflow(module_warehouse, shop, webhook, kafka, tmp_path_factory, airflow_da
     cron = f"0 {(datetime.now(UTC).hour + 12) % 24} * * *"
     monitor = dags / f"{MONITOR}.py"
     monitor.write_text(monitor.read_text().replace("7 * * * *", cron))
+    with (dags / "etl_pipeline.py").open("a") as pipeline:
+        pipeline.write(SOON_RETRIED)
     environment = webhook.environment | kafka.environment | airflow_database
     environment |= {"CLICKGATE_SCHEDULE": cron, "CLICKGATE_INGEST_SCHEDULE": cron}
+    environment["AIRFLOW__SCHEDULER__SCHEDULER_IDLE_SLEEP_TIME"] = 0.3
     environment["AIRFLOW__CORE__DAGS_FOLDER"] = dags
     environment["AIRFLOW__CLICKGATE__DQ_LOG_URL"] = (
         "https://logs.invalid/{run_id}?{time_from}&{time_to}"
@@ -138,16 +161,63 @@ def test_the_sample_world_goes_green(airflow, module_warehouse, webhook, tmp_pat
     run = airflow.newest_run("world_init")
     airflow.assert_green(airflow.clear(run, ["run_etl_pipeline"], downstream=True))
     assert [message.splitlines()[0] for message in webhook.take()] == ["world_init recovered"]
+
+    warehouse.run("generate", tmp_path, "--events", 50_000, "--days", 8)
+    assert_marts_are_right(warehouse, [tmp_path], books=tmp_path, currency="EUR")
+    checks = "select count() from dq.check_results group by run_id, check_name, check_date"
+    assert set(warehouse.rows(checks)) == {(1,)}
+    assert (published(airflow), warehouse.count("dq.release")) == (1, 1)
+
+
+def test_each_operator_argument(airflow, module_warehouse):
+    run = airflow.trigger("operators", logical_date="2025-01-08T12:00:00Z")
+    states = airflow.states(run)
+
+    assert {task: state for task, state in states.items() if state != "success"} == {
+        "publish": "skipped",
+        **dict.fromkeys([task for task in states if task.startswith("fails_on")], "failed"),
+    }
+    by_date = airflow.xcom(run, "range")
+    assert list((json.loads(by_date) if isinstance(by_date, str) else by_date).values()) == [
+        0,
+        -1,
+        -2,
+        -2,
+    ]
+    assert airflow.xcom(run, "dq_check_status_volume") is airflow.xcom(run, "skipped") is None
+    assert "{'2025-01-08': 1}" in airflow.log(run, "dq_check_status_volume")
+
+    run_id = airflow.xcom(run, "dq_runner_volume")
+    assert f"https://logs.invalid/{run_id}?20" in airflow.log(run, "dq_runner_volume")
+    checked = (
+        "select value from dq.check_results where run_id = {id:String} and check_name like 'min%'"
+    )
+    assert module_warehouse.value(checked, id=run_id) == module_warehouse.count(
+        "dm.events where event_date = '2025-01-08' and event_type in ('pageview', 'purchase')"
+    )
+    detached = airflow.xcom(run, "detached")
+    wait_for(
+        lambda: module_warehouse.count(f"dq.runs where run_id = '{detached}' and state = 'green'")
+    )
+
+
+def test_the_next_day_goes_green_in_another_project(
+    airflow, module_warehouse, webhook, shop, tmp_path
+):
+    warehouse = module_warehouse
+    write_small_project(shop)
+    # Both projects have a seed `goals`, with other columns.
+    warehouse.client.command("drop table seeds.goals")
+    add_shipped(shop, "daily_volume")
+    add_files(shop, STOCK_MODELS | MONITORED)
+    airflow.parse_again("etl_pipeline", until_task="dm.own_view")
     airflow.assert_green(airflow.trigger("world_next_day"))
 
     warehouse.run("generate", tmp_path, "--events", 50_000, "--days", 8)
     warehouse.run("generate", tmp_path, "--next-day")
-    assert_marts_are_right(warehouse, [tmp_path], books=tmp_path, currency="EUR")
-    assert_stock_models_are_right(warehouse, [50_000, warehouse.count("dm.events")])
-    assert (published(airflow), webhook.take()) == (2, [])
-    checks = "select count() from dq.check_results group by run_id, check_name, check_date"
-    assert set(warehouse.rows(checks)) == {(1,)}
-    assert warehouse.count("dq.release") == 2
+    assert_small_marts_are_right(warehouse, [tmp_path])
+    assert_stock_models_are_right(warehouse, [warehouse.count("dds.event")])
+    assert (published(airflow), warehouse.count("dq.release"), webhook.take()) == (2, 2, [])
 
 
 def ingest_a_visit(airflow, warehouse, webhook, shop):
@@ -202,7 +272,7 @@ def test_an_orphan_fails_the_gate_alone(airflow, module_warehouse, webhook, shop
     earlier = f"dags/etl_pipeline/dagRuns/{green}"
     airflow.clear(earlier, ["dm.own_incremental"])
     assert "orphan_events is red" in airflow.log(earlier, "dm.own_incremental")
-    assert warehouse.count("dm_draft.own_incremental") == warehouse.count("dm.events") + 2
+    assert warehouse.count("dm_draft.own_incremental") == warehouse.count("dm.own_incremental") + 2
     assert (warehouse.snapshot("dm"), published(airflow)) == (before, 2)
 
 
@@ -253,42 +323,10 @@ def test_bad_sql_alerts_at_once_and_clearing_its_task_ends_a_full_refresh(
     assert not warehouse.count("dq.runs where endsWith(run_id, '/dm.own_view')")
     assert warehouse.value("select sessions from dm.own_view") == warehouse.count("dm.sessions")
     assert [message.splitlines()[0] for message in webhook.take()] == ["etl_pipeline recovered"]
-    new = set(warehouse.snapshot("dm")["dm.events"]) ^ set(before["dm.events"])
+    new = set(warehouse.snapshot("dm")["dm.sessions"]) ^ set(before["dm.sessions"])
     assert ([row[:36].decode() for row in new], published(airflow)) == ([uid("new")], 3)
     add_files(shop, STOCK_MODELS)
     warehouse.client.command("drop table default.outage")
-
-
-def test_each_operator_argument(airflow, module_warehouse):
-    run = airflow.trigger("operators", logical_date="2025-01-08T12:00:00Z")
-    states = airflow.states(run)
-
-    assert {task: state for task, state in states.items() if state != "success"} == {
-        "publish": "skipped",
-        **dict.fromkeys([task for task in states if task.startswith("fails_on")], "failed"),
-    }
-    by_date = airflow.xcom(run, "range")
-    assert list((json.loads(by_date) if isinstance(by_date, str) else by_date).values()) == [
-        0,
-        -1,
-        -2,
-        -2,
-    ]
-    assert airflow.xcom(run, "dq_check_status_volume") is airflow.xcom(run, "skipped") is None
-    assert "{'2025-01-08': 1}" in airflow.log(run, "dq_check_status_volume")
-
-    run_id = airflow.xcom(run, "dq_runner_volume")
-    assert f"https://logs.invalid/{run_id}?20" in airflow.log(run, "dq_runner_volume")
-    checked = (
-        "select value from dq.check_results where run_id = {id:String} and check_name like 'min%'"
-    )
-    assert module_warehouse.value(checked, id=run_id) == module_warehouse.count(
-        "dm.events where event_date = '2025-01-08' and event_type in ('pageview', 'purchase')"
-    )
-    detached = airflow.xcom(run, "detached")
-    wait_for(
-        lambda: module_warehouse.count(f"dq.runs where run_id = '{detached}' and state = 'green'")
-    )
 
 
 def test_the_monitor_speaks_only_when_something_changes(airflow, webhook):
@@ -303,7 +341,7 @@ def test_the_monitor_speaks_only_when_something_changes(airflow, webhook):
 
 
 def test_kafka_load(airflow, module_warehouse, kafka):
-    events = module_warehouse.count("dm.events")
+    events = module_warehouse.value("select events from dm.totals")
     streamed = f"stg.geo_raw where origin = '{kafka.topics['geo']}'"
     earlier = Batch().geo("earlier").lines
     module_warehouse.run("kafka", "connect", **kafka.environment)
@@ -315,6 +353,6 @@ def test_kafka_load(airflow, module_warehouse, kafka):
     starts = f"select count() from {streamed} and origin_position = 0 group by origin_partition"
     assert module_warehouse.count(streamed) == 81
     assert max(module_warehouse.rows(starts)) == (2 if REAL_BROKER else 1,)
-    assert_stock_models_are_right(module_warehouse, [50_000, events - 1, events])
+    assert_stock_models_are_right(module_warehouse, [events - 1, events])
     assert module_warehouse.count("ods.browser_line") == module_warehouse.count("stg.browser_raw")
     module_warehouse.run("kafka", "disconnect")

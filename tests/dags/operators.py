@@ -1,4 +1,4 @@
-"""Uses each argument of DQRunner and DQStatus. The sample world runs from 1 to 9 January 2025."""
+"""Uses each argument of DQRunner and DQStatus. The sample world runs from 1 to 8 January 2025."""
 
 from airflow.providers.standard.operators.empty import EmptyOperator
 from airflow.sdk import DAG, chain, task

@@ -37,10 +37,11 @@ class _Collect(BaseHTTPRequestHandler):
 
 
 def wait_for(condition, timeout_s=600):
-    deadline = time.monotonic() + timeout_s
+    deadline, pause_s = time.monotonic() + timeout_s, 0.1
     while not (result := condition()):
         assert time.monotonic() < deadline, "timed out"
-        time.sleep(2)
+        time.sleep(pause_s)
+        pause_s = min(pause_s * 1.5, 1)
     return result
 
 
@@ -68,6 +69,12 @@ class Airflow:
     def newest_run(self, dag):
         runs = wait_for(lambda: self.call(f"dags/{dag}/dagRuns?order_by=-id")["dag_runs"])
         return f"dags/{dag}/dagRuns/{runs[0]['dag_run_id']}"
+
+    def parse_again(self, dag, until_task):
+        file = self.call(f"dags/{dag}")["file_token"]
+        self.call(f"parseDagFile/{file}", {}, method="PUT")
+        tasks = f"dags/{dag}/tasks"
+        wait_for(lambda: until_task in [task["task_id"] for task in self.call(tasks)["tasks"]])
 
     def set_paused(self, dag, is_paused):
         self.call(f"dags/{dag}", {"is_paused": is_paused}, method="PATCH")
