@@ -64,8 +64,6 @@ def cloud(tmp_path_factory):
                 "CLICKHOUSE_USER": USER,
                 "CLICKHOUSE_PASSWORD": PASSWORD,
                 "SSL_CERT_FILE": folder / "ca.pem",
-                # So that a command does not first wait out the lock of one that was killed.
-                "CLICKGATE_RUN_ID": "one",
             }
             drop_layers(cloud)
             cloud.run("load", Batch().visit("shipped").write(folder), **cloud.login)
@@ -89,6 +87,7 @@ def kill_at(cloud, statement, *command):
     cloud.wire.arm(statement, process.kill)
     output = process.communicate()
     assert cloud.wire.tripped.is_set(), output
+    cloud.give_up_runs()
 
 
 def test_its_port_is_8443(monkeypatch):

@@ -13,29 +13,27 @@ from tests.support.small_project import assert_small_marts_are_right
 from tests.support.tripwire import Tripwire
 
 WATCHED = ("sessions", "daily_kpi", "headline_figures", "totals")
-SESSIONS = "dbt run --select sessions"
 # In this order: what is killed, in which command, and right after which statement.
 KILLS = [
-    ("engine", "build", r"insert into \S+browser_line_draft"),
+    ("engine", "build", r"insert into `ods`.`browser_line`"),
     ("dbt", "dbt seed --full-refresh", r"create table \S+goals"),
-    ("dbt", "dbt run --select +event", r"exchange tables \S+event_draft"),
-    ("dbt", "build", r"create table \S+orphan_events"),
+    ("dbt", "dbt run --select +event", r"insert into \S+changes_event"),
+    ("dbt", "build", r"select \* from `dq`.`orphan_events`|from_field"),
     ("dbt", "build", r"create or replace view \S+pending_release"),
-    # Each kind of write that an update makes.
-    ("dbt", SESSIONS, r"create or replace table \S+sessions_keys"),
-    ("dbt", SESSIONS, r"insert into \S+sessions_work"),
-    ("dbt", SESSIONS, r"sessions_draft` attach partition"),
-    ("dbt", SESSIONS, r"insert into \S+changes_sessions"),
-    ("dbt", SESSIONS, r"delete from \S+sessions_draft"),
-    ("dbt", SESSIONS, r"insert into \S+sessions_draft"),
-    ("dbt", SESSIONS, r"insert into \S+index_sessions"),
-    ("dbt", SESSIONS, r"insert into \S+counts_sessions"),
-    ("dbt", SESSIONS, r"model.clickgate.sessions.*insert into \S+table_states"),
-    ("dbt", SESSIONS, r"exchange tables \S+sessions_draft"),
-    ("dbt", "dbt run --select daily_kpi --full-refresh", r"insert into \S+daily_kpi_draft"),
+    ("dbt", "dbt run --select daily_kpi --full-refresh", r"create or replace table \S+_daily_kpi"),
+    ("dbt", "dbt run --select daily_kpi --full-refresh", r"exchange tables"),
+]
+# Each kind of write that an update makes, in their order.
+WRITES = [
+    r"insert into \S+changes_sessions",
+    r"insert into \S+index_sessions",
+    r"model.clickgate.sessions.*insert into \S+node_results",
+    r"delete from \S+sessions",
+    r"insert into `dm_draft`.`sessions`",
+    r"insert into \S+counts_sessions",
 ]
 # By these a test knows that a first build is under way.
-FIRST_WRITE, FIRST_WRITE_OF_A_MART = "rename table", r"rename table \S+sessions_draft"
+FIRST_WRITE, FIRST_WRITE_OF_A_MART = "rename table", r"rename table \S+_sessions`"
 
 pytestmark = pytest.mark.usefixtures("small_project")
 
@@ -77,8 +75,8 @@ def test_a_build_killed_anywhere_is_repaired_by_the_next(own_engine, tmp_path):
     with Tripwire(warehouse.server) as wire, polling_reader(warehouse) as seen:
 
         def interrupt(pattern, *command, kill_engine=False):
-            # One run id, so that each does not first wait out the lock of the one before.
-            process = warehouse.fork(*command, CLICKGATE_RUN_ID="doomed", **wire.environment)
+            warehouse.give_up_runs()
+            process = warehouse.fork(*command, **wire.environment)
             wire.arm(pattern, warehouse.kill_engine if kill_engine else process.kill)
             output = process.communicate()
             assert wire.tripped.is_set() and process.returncode, (pattern, output)
@@ -100,6 +98,40 @@ def test_a_build_killed_anywhere_is_repaired_by_the_next(own_engine, tmp_path):
     after = warehouse.snapshot("ods", "dds", "dm")
     warehouse.run("build", "--full-refresh")
     assert warehouse.snapshot("ods", "dds", "dm") == after
+
+
+def test_a_change_that_is_cut_short_at_any_write_is_finished_in_place(warehouse, tmp_path):
+    first = Batch()
+    for day in range(1, len(WRITES) + 1):
+        first.visit(day, f"2025-01-0{day} 10:00:00")
+    folders = [first.write(tmp_path)]
+    warehouse.run("load", *folders)
+    warehouse.run("build")
+    tables = "select name, uuid from system.tables where database = 'dm_draft' and name != 'totals'"
+    before = warehouse.rows(tables)
+
+    with Tripwire(warehouse.server) as wire:
+        for day, write in enumerate(WRITES, start=1):
+            # It takes a session to another day, so a row goes and one comes.
+            folders.append(
+                Batch().event(f"+{day}", day, f"2024-12-0{day} 10:00:00").write(tmp_path)
+            )
+            warehouse.run("load", folders[-1])
+            process = warehouse.fork("build", **wire.environment)
+            wire.arm(write, process.kill)
+            process.communicate()
+            assert wire.tripped.is_set(), write
+            warehouse.give_up_runs()
+
+            warehouse.run("build")
+            assert_small_marts_are_right(warehouse, folders)
+            counted = (
+                "select by_0, sum(weight) as n from meta.counts_sessions group by 1 having n != 0"
+            )
+            days = warehouse.rows("select date, count() from dm.sessions group by date")
+            assert sorted(warehouse.rows(counted)) == sorted(days)
+
+    assert warehouse.rows(tables) == before
 
 
 def test_a_second_build_waits_or_is_refused(warehouse, tmp_path):

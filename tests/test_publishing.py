@@ -158,8 +158,6 @@ def test_no_kill_leaves_the_marts_mixed(own_engine, small_project, tmp_path):
     warehouse.run("build")
     warehouse.run("load", Batch().visit("b").write(tmp_path))
     warehouse.run("build", "--no-publish")
-    # One run id, so that each does not first wait out the lock of the one before.
-    warehouse.environment["CLICKGATE_RUN_ID"] = "doomed"
 
     with Tripwire(warehouse.server) as wire:
         for statement, sessions in {
@@ -170,6 +168,7 @@ def test_no_kill_leaves_the_marts_mixed(own_engine, small_project, tmp_path):
             process = warehouse.fork("publish", **wire.environment)
             wire.arm(statement, process.kill)
             process.communicate()
+            warehouse.give_up_runs()
             assert wire.tripped.is_set() and warehouse.rows(TOTALS) == [(sessions, sessions)]
     warehouse.run("up")
     assert warehouse.count("dq.restatements where figure = 'sessions'") == 1

@@ -4,8 +4,6 @@
 {% set counts = {
     'events': {'is_counted': is_counted_event()},
     'sessions': {'events': 'events'},
-    'user_totals': {'sessions': 'sessions', 'conversions': 'conversions'},
-    'people': {'sessions': 'sessions'},
 } %}
 {% set figures = {
     'events': [
@@ -21,20 +19,20 @@
         ('utm_effectiveness', 'sum(sessions)'),
         ('top_pages_daily', 'sum(entries)'),
         ('top_pages_daily', 'sum(exits)'),
-        ('user_totals', 'sum(sessions * row_count)'),
-        ('people', 'sum(sessions * row_count)'),
+        ('user_totals', 'sum(sessions)'),
+        ('people', 'sum(sessions)'),
     ],
     'pageviews': [('daily_kpi', 'sum(pageviews)'), ('top_pages_daily', 'sum(views)')],
     'conversions': [
         ('daily_kpi', 'sum(conversions)'),
         ('utm_effectiveness', 'sum(conversions)'),
-        ('user_totals', 'sum(conversions * row_count)'),
+        ('user_totals', 'sum(conversions)'),
         ('attribution', 'sum(conversions) / greatest(uniqExact(model), 1)'),
     ],
     'revenue': [('daily_kpi', 'sum(revenue)'), ('utm_effectiveness', 'sum(revenue)')],
     'spend': [('ad_spend', 'sum(spend)'), ('campaign_performance', "sumIf(spend, model = 'linear')")],
     'users': [
-        ('user_totals', 'sum(row_count)'),
+        ('user_totals', 'count()'),
         ('daily_kpi', 'sum(new_users)'),
         ('retention', 'sumIf(users, week_number = 0)'),
     ],

@@ -15,8 +15,6 @@ STOCK_MODELS = {
     "snapshots/own_snapshot.sql": """
         {% snapshot own_snapshot %}
         {{ config(schema='dm', unique_key='id', strategy='check', check_cols=['events']) }}
-        -- dbt holds it back at a red gate only if it descends from all that the gate reads.
-        -- depends_on: {{ ref('geo_line') }}
         select 1 as id, count() as events from {{ ref('event') }}
         {% endsnapshot %}""",
     "models/dm/own_contract.sql": "select count() as sessions from {{ ref('sessions') }}",

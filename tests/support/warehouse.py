@@ -141,6 +141,13 @@ class Warehouse:
     def kill_engine(self):
         os.kill(self.engine_pid(), signal.SIGKILL)
 
+    def give_up_runs(self):
+        """As the next command would after ten seconds, for those that were killed."""
+        self.client.command(
+            "insert into dq.runs select * replace ('abandoned' as state, now64(6) as updated_at) "
+            "from (select * from dq.runs final where state = 'running')"
+        )
+
     def reset(self):
         own = "select name from system.databases where lower(name) not in {kept:Array(String)}"
         others = [

@@ -137,7 +137,8 @@
         'tags': ['reads_stg'],
         'order_by': [landing_time(), bucket(key), key],
         'meta': {
-            'rebuild_by': 'landed_at', 'is_separable': stream == 'table', 'stream': stream, 'indexed_by': [key],
+            'rebuild_by': 'landed_at', 'is_separable': stream == 'table', 'stream': stream,
+            'indexed_by': [key] * (stream != 'table'),
             'counted_by': [
                 'landed_at', 'origin_partition is not null', 'error_reason is not null',
             ] + ['notEmpty(parse_errors)'] * (stream != 'table') + also_counted_by,

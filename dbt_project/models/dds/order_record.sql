@@ -1,9 +1,6 @@
 {{ config(
-    order_by=['date', bucket('order_id')],
-    meta={
-        'rebuild_by': 'order_id', 'is_separable': true,
-        'indexed_by': ['order_id', 'ifNull(user_id, event_id)'],
-    },
+    order_by=['date', 'order_id'],
+    meta={'rebuild_by': 'order_id', 'is_separable': true},
 ) }}
 
 with

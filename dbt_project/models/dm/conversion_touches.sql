@@ -1,9 +1,6 @@
 {{ config(
-    order_by=['date', bucket('person_id')],
-    meta={
-        'rebuild_by': 'person_id', 'is_separable': true,
-        'indexed_by': ['person_id'],
-    },
+    order_by=['date', 'person_id'],
+    meta={'rebuild_by': 'person_id', 'is_separable': true},
 ) }}
 
 with

@@ -1,9 +1,6 @@
 {{ config(
-    order_by=['date', bucket('user_id')],
-    meta={
-        'rebuild_by': 'user_id', 'is_separable': true,
-        'indexed_by': ['user_id'],
-    },
+    order_by=['date', 'user_id'],
+    meta={'rebuild_by': 'user_id', 'is_separable': true},
 ) }}
 
 with

@@ -1,9 +1,6 @@
 {{ config(
-    order_by=['date', bucket('person_id')],
-    meta={
-        'rebuild_by': 'person_id', 'is_separable': true,
-        'indexed_by': ['person_id', outcome_key()],
-    },
+    order_by=['date', 'person_id'],
+    meta={'rebuild_by': 'person_id', 'is_separable': true},
 ) }}
 
 {% set most = [var('max_touches_per_conversion') | int, 3] | max %}

@@ -1,10 +1,7 @@
 {{ config(
     tags=['reads_dds'],
-    order_by=['date', bucket('order_id')],
-    meta={
-        'rebuild_by': 'order_id', 'is_separable': true,
-        'indexed_by': ['order_id', 'person_id', 'guest_id'],
-    },
+    order_by=['date', 'order_id'],
+    meta={'rebuild_by': 'order_id', 'is_separable': true},
 ) }}
 
 with

@@ -3,7 +3,6 @@
     meta={
         'rebuild_by': 'person_id', 'is_separable': true,
         'indexed_by': ['person_id'],
-        'counted_by': ['sessions', 'devices'],
     },
 ) }}
 

@@ -3,7 +3,6 @@
     meta={
         'rebuild_by': 'user_id',
         'indexed_by': ['user_id'],
-        'counted_by': ['sessions', 'conversions'],
     },
 ) }}
 

@@ -1,8 +1,7 @@
 {{ config(
-    order_by=['kind', bucket('row_key'), 'row_key'],
+    order_by=['kind', 'row_key'],
     meta={
         'rebuild_by': 'row_key', 'is_separable': true,
-        'indexed_by': ['row_key', order_key(), customer_key()],
         'counted_by': ['line_count', 'is_contradicted'],
     },
 ) }}

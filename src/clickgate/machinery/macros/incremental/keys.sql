@@ -73,7 +73,8 @@
 {# Computes every second one of a few keys on their own. If they come out as the table has them, keys stand alone. #}
 {% macro mixes_keys(table) %}
     {% set key, limit = machinery.option("rebuild_by"), [var("small_table_rows"), var("slice_rows")] | min %}
-    {% if not key or table.state.has_inserts or table.state.tried == table.version or machinery.main_parent().rows < limit %}
+    {% set is_small = table.rows < 2 or machinery.main_parent().rows < limit %}
+    {% if is_small or not key or table.state.has_inserts or table.state.tried == table.version %}
         {{ return(false) }}
     {% endif %}
     {% set few = machinery.fetch(

@@ -74,7 +74,7 @@
     {% do machinery.inspect_tables() %}
     {% for mart in machinery.marts_with_history() if graph.records[mart.unique_id].status == "success" %}
         {% set before = machinery.lineage(machinery.parents_of(mart).values()) %}
-        {% for gate in machinery.gates() if not gate.depends_on.nodes | reject("in", before) | first %}
+        {% for gate in machinery.gates() if gate.depends_on.nodes | select("in", before) | first %}
             {% if machinery.obstacles([gate]) %}
                 {% do machinery.set_record(mart.unique_id, status="unchecked") %}
             {% endif %}

@@ -21,7 +21,12 @@
     those that exact_incremental built. One that is not as its build left it has a version that no log leads to.
 #}
 {% macro inspect_tables() %}
-    {% set databases = graph.nodes.values() | map(attribute="schema") | unique | list + [machinery.own("meta")] %}
+    {% set databases = (
+        graph.nodes.values()
+        | map(attribute="schema")
+        | unique
+        | list + [machinery.own("meta"), machinery.shared("stg")]
+    ) %}
     {% set ours = "database in (" ~ machinery.literals(databases) ~ ")" %}
     {% set query %}
         select database, name, uuid, rows, is_masked, outline, mutation
