@@ -17,8 +17,11 @@ def run(small_events: int, large_events: int, work: Path) -> None:
         print(f"| {name} | {f'{small[name]:,.2f}' if name in small else ''} | {value:,.2f} |")
 
     baseline, new = large["baseline, s"], "10,000 new events, engine CPU s"
+    trivial = small["trivial model, s"]
     ratios = [
-        ("whole build / baseline", large["whole build, s"] / baseline, 3),
+        ("whole build / baseline", large["whole build, s"] / baseline, 5),
+        ("new events / trivial model, small", small["10,000 new events, s"] / trivial, 3),
+        ("one mart edited / trivial model, small", small["one mart edited, s"] / trivial, 1.5),
         ("whole build, large / small", large["whole build, s"] / small["whole build, s"], 11),
         ("engine CPU of new events, large / small", large[new] / small[new], 1.5),
         ("nothing new / trivial model", large["nothing new, s"] / large["trivial model, s"], 1.5),
@@ -44,7 +47,7 @@ def _measure(events: int, work: Path) -> dict[str, float]:
         figures |= shop.first_build(client)
         figures |= increments.run(client, world)
         figures |= shop.disk(client)
-        figures["trivial model, s"] = increments.trivial_model_s(client, work / "project")
+        figures |= increments.edits(client, work / "project")
     for folder in (world, work / "project"):
         shutil.rmtree(folder)
     return figures

@@ -70,11 +70,20 @@ def _sign_in(client: Client, world: Path) -> Cost:
     return cost
 
 
-def trivial_model_s(client: Client, project: Path) -> float:
+def edits(client: Client, project: Path) -> dict[str, float]:
+    """In a project that `init` made."""
     clickgate("init", project)
-    model = "{{ config(materialized='view') }} select 1 as one"
-    (project / "dbt_project/models/trivial.sql").write_text(model)
+    models = project / "dbt_project/models"
+    (models / "trivial.sql").write_text("{{ config(materialized='view') }} select 1 as one")
     run_model = partial(clickgate, "dbt", "run", "--select", "trivial", *shop.VARS)
+
+    def edit_a_leaf() -> Cost:
+        with (models / "dm/page_transitions.sql").open("a") as leaf:
+            leaf.write("-- Edited.\n")
+        return measure.cost(client, shop.build)
+
     with mock.patch.dict(os.environ, CLICKGATE_PROJECT=str(project)):
-        run_model()
-        return statistics.median(measure.timed(client, run_model) for _ in range(REPEATS))
+        shop.build()
+        edited = Cost.median([edit_a_leaf() for _ in range(REPEATS)])
+        trivial_s = statistics.median(measure.timed(client, run_model) for _ in range(REPEATS))
+    return edited.named("one mart edited") | {"trivial model, s": trivial_s}

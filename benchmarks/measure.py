@@ -87,6 +87,7 @@ class Cost(NamedTuple):
     seconds: float
     cpu_s: float
     rows: float
+    statements: float
 
     @classmethod
     def median(cls, costs: list["Cost"]) -> "Cost":
@@ -94,6 +95,7 @@ class Cost(NamedTuple):
 
     def named(self, name: str) -> dict[str, float]:
         units = {"s": self.seconds, "engine CPU s": self.cpu_s, "million rows": self.rows / 1e6}
+        units["statements"] = self.statements
         return {f"{name}, {unit}": value for unit, value in units.items()}
 
 
@@ -101,15 +103,22 @@ def cost(client: Client, work: Callable[[], object]) -> Cost:
     """The CPU is the whole engine process's, and runs on until the merges that `work` caused are over."""
     engine_process = _engine_process(settings.home())
 
+    def count(event: str) -> int:
+        return int(
+            str(client.command(f"select sum(value) from system.events where event = '{event}'"))
+        )
+
     def used() -> tuple[float, int]:
         _await_merges(client)
-        rows = client.command("select sum(value) from system.events where event = 'SelectedRows'")
-        return sum(engine_process.cpu_times()[:2]), int(str(rows))
+        return sum(engine_process.cpu_times()[:2]), count("SelectedRows")
 
     before = used()
-    seconds = timed(client, work)
+    settle(client)
+    first, started = count("InitialQuery"), time.perf_counter()
+    work()
+    seconds, statements = time.perf_counter() - started, count("InitialQuery") - first - 1
     after = used()
-    return Cost(seconds, after[0] - before[0], after[1] - before[1])
+    return Cost(seconds, after[0] - before[0], after[1] - before[1], statements)
 
 
 def _engine_process(home: Path) -> psutil.Process:

@@ -87,7 +87,8 @@ def kill_at(cloud, statement, *command):
     cloud.wire.arm(statement, process.kill)
     output = process.communicate()
     assert cloud.wire.tripped.is_set(), output
-    cloud.give_up_runs()
+    if command[0] != "restore":
+        cloud.give_up_runs()
 
 
 def test_its_port_is_8443(monkeypatch):

@@ -144,7 +144,7 @@ def test_a_second_build_waits_or_is_refused(warehouse, tmp_path):
     with Tripwire(warehouse.server) as wire:
         wire.arm(FIRST_WRITE, try_meanwhile)
         first = warehouse.fork("build", **wire.environment)
-        assert wire.tripped.wait(300)
+        assert wire.tripped.wait(120)
         warehouse.run("build")
         first.communicate()
 

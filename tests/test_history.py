@@ -117,6 +117,16 @@ def test_old_repeats_go_and_every_answer_stays(warehouse):
     assert warehouse.count("system.mutations") == mutations
 
 
+def test_nothing_is_thinned_before_the_first_release(warehouse):
+    warehouse.client.command(
+        "insert into dq.runs (invocation_id, state) values ('first', 'running')"
+    )
+
+    thin_history(warehouse.client)
+
+    assert warehouse.count("dq.runs") == 1
+
+
 def test_revision_5_reaches_the_tables_of_dev_targets(warehouse):
     for statement in (
         "alter table meta.node_results drop column state",

@@ -31,9 +31,9 @@ def indexes_and_counts(warehouse):
     }
 
 
-def assert_equal_to_a_full_rebuild(warehouse):
+def assert_equal_to_a_full_rebuild(warehouse, variables=f"{{{BY_KEY}}}"):
     incremental, kept_up = warehouse.snapshot(*BUILT), indexes_and_counts(warehouse)
-    warehouse.run("build", "--full-refresh", "--vars", f"{{{BY_KEY}}}")
+    warehouse.run("build", "--full-refresh", "--vars", variables)
     rebuilt = warehouse.snapshot(*BUILT)
     assert incremental.keys() == rebuilt.keys()
     for table, rows in rebuilt.items():

@@ -132,6 +132,29 @@ def test_rollback_reaches_yesterday_and_the_time_before_an_edit(warehouse, small
         assert warehouse.snapshot("dm") == shown[number]
 
 
+def test_dbts_configs_of_a_test_hold(warehouse, small_project, tmp_path):
+    configs = {
+        "limited": "limit=2",
+        "as_view": "store_failures_as='view'",
+        "not_stored": "store_failures_as='ephemeral'",
+        "summed": "fail_calc='sum(events) * 10'",
+        "tolerant": "warn_if='> 3'",
+    }
+    sql = "{{{{ config(severity='warn', {}) }}}} select events from {{{{ ref('sessions') }}}}"
+    add_files(small_project, {f"tests/{n}.sql": sql.format(c) for n, c in configs.items()})
+    visit_on(warehouse, tmp_path, 1, 2, 3)
+    warehouse.run("build")
+
+    found = warehouse.rows("select check_name, status, failing_rows from dq.check_results")
+    assert set(found) >= {
+        *(("limited", "warn", 2), ("as_view", "warn", 3), ("not_stored", "warn", 3)),
+        *(("summed", "warn", 30), ("tolerant", "pass", 0)),
+    }
+    engines = dict(warehouse.rows("select name, engine from system.tables where database = 'dq'"))
+    assert engines["as_view"] == "View" and "not_stored" not in engines
+    assert (warehouse.count("dq.limited"), warehouse.count("dq.tolerant")) == (2, 3)
+
+
 def test_a_project_of_another_format_is_refused_by_plain_dbt(warehouse, small_project):
     told = warehouse.run("dbt", "build", "--vars", "{project_format: 1}", code=2).stdout
 

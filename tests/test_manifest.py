@@ -66,13 +66,14 @@ def test_the_main_gate_is_a_relationships_test_that_stores_its_rows(nodes):
     )
 
 
-def test_dbts_own_tests_and_materializations_are_not_replaced(tmp_path_factory, nodes):
+def test_dbts_own_generic_tests_and_models_materializations_stay(tmp_path_factory, nodes):
     manifest = next(tmp_path_factory.getbasetemp().glob("target*/manifest.json"))
     macros = json.loads(manifest.read_text())["macros"].values()
     ours = {m["name"] for m in macros if m["package_name"] in ("clickgate", "machinery")}
 
     assert {name for name in ours if name.startswith("materialization_")} == {
-        "materialization_exact_incremental_clickhouse"
+        "materialization_exact_incremental_clickhouse",
+        "materialization_test_clickhouse",
     }
     assert not [name for name in ours if name.endswith(("test_unique", "test_relationships"))]
 

@@ -13,7 +13,7 @@ from tests.support.random_shop import RandomShop
 from tests.support.warehouse import LAYERS, ROOT
 from tests.test_incremental import assert_equal_to_a_full_rebuild
 
-IN_EUROS = ("--vars", "{reporting_currency: EUR, mart_traits: [plan], slice_rows: 700}")
+BY_KEY = "{reporting_currency: EUR, mart_traits: [plan], slice_rows: 700, small_table_rows: 0}"
 
 
 @pytest.mark.parametrize("seed", [1])
@@ -30,14 +30,14 @@ def test_a_shop_in_any_order_gives_the_full_result_and_the_oracles(warehouse, tm
         load(warehouse.client, [some], read_mapping("segment"))
         for file in files[number::3]:
             assert not load(warehouse.client, [file], table_mapping(file.parent.name)).refusals
-        built = warehouse.run("build", "--verbose", *IN_EUROS)
+        built = warehouse.run("build", "--verbose", "--vars", BY_KEY)
         assert ("rebuilt" in built.stderr) == (number == 0)
 
     oracle = Shop(shop.calls, shop.folder, "EUR")
     oracle.assert_is_in(warehouse)
     oracle.assert_conversions_are_in(warehouse)
     oracle.assert_plans_are_in(warehouse)
-    assert_equal_to_a_full_rebuild(warehouse, *IN_EUROS)
+    assert_equal_to_a_full_rebuild(warehouse, BY_KEY)
 
 
 def call(device, at, kind="page", customer=None, url="/", **more):

@@ -12,7 +12,7 @@ def thin_history(client: Client) -> None:
     """It counts in whole days from the newest release, so it finds work once a day."""
     dq = database("dq")
     # From a release, not from today: all that `status` reads is of that one or later.
-    limit = f"(select toStartOfDay(max(released_at)) from {dq}.release) - interval {KEPT_WHOLE_DAYS} day"
+    limit = f"(select toDate32(max(released_at)) - {KEPT_WHOLE_DAYS} from {dq}.release)"
     identity = "check_name, checked_at, check_date, status"
     repeats = f"""
         select {identity} from (

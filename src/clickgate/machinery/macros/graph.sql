@@ -28,6 +28,7 @@
 
 {# The tests of severity error, but for those whose tables share nothing with the marts. #}
 {% macro gates() %}
+    {% if "gates" in graph %} {{ return(graph.gates) }}{% endif %}
     {% set behind_marts, found = machinery.lineage(machinery.marts()), [] %}
     {% for test in machinery.nodes_with("resource_type", "test") if test.config.severity | lower == "error" %}
         {% set read = test.depends_on.nodes %}
@@ -35,5 +36,6 @@
             {% do found.append(test) %}
         {% endif %}
     {% endfor %}
+    {% do graph.update(gates=found) %}
     {{ return(found) }}
 {% endmacro %}

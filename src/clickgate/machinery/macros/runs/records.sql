@@ -27,13 +27,7 @@
 {% endmacro %}
 
 {% macro inputs_of(node) %}
-    {% set rule = [
-        node.checksum,
-        node.config.severity,
-        node.config.error_if,
-        node.config.where,
-        node.unrendered_config,
-    ] %}
+    {% set rule = [node.checksum, node.config.severity, node.config.error_if, node.config.where] %}
     {% set inputs = {"rule": local_md5(rule | string)} %}
     {% for name, parent in machinery.parents_of(node).items() %}
         {% do inputs.update({name: graph.records.get(parent.unique_id, {}).get("version")}) %}
