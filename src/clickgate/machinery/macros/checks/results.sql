@@ -2,7 +2,10 @@
 {% macro run_check() %}
     {% do machinery.keep_run_alive() %}
     {% set rule = model.config %}
-    {% if not should_store_failures() or rule.store_failures_as == "view" or rule.limit or rule.query_settings or rule.sql_header %}
+    {% set has_stock_config = (
+        rule.store_failures_as == "view" or rule.limit or rule.query_settings or rule.sql_header
+    ) %}
+    {% if has_stock_config or not should_store_failures() %}
         {{ return(dbt.materialization_test_default()) }}
     {% endif %}
     {% set is_clean = rule.fail_calc == "count(*)" and graph.catalog.get(model.relation_name, {}).rows == 0 %}

@@ -62,12 +62,9 @@
    `sides` gives the column for each of its tables, if they do not all call it `by`. #}
 {% macro changed_only(relation, by, sides=none) %}
     {% set passed_on = graph.get("records", {}).get(model.unique_id, {}).get("state", {}).passed_on if execute %}
-    {% if not passed_on or passed_on.rule != machinery.inputs_of(
-        graph.nodes[model.unique_id]
-    ).rule or relation is string or model.config.warn_if != "!= 0" or sides == {} or config.get(
-        "where"
-    ) or machinery.asked_for() %}
-        {{ return(relation) }}
+    {% set is_plain = relation is not string and sides != {} and model.config.warn_if == "!= 0" %}
+    {% if not passed_on or not is_plain or config.get("where") or machinery.asked_for() %} {{ return(relation) }}
+    {% elif passed_on.rule != machinery.inputs_of(graph.nodes[model.unique_id]).rule %} {{ return(relation) }}
     {% endif %}
     {% set read = machinery.parents_of(model) %}
     {% set query %}

@@ -41,9 +41,8 @@
         {% endset %}
         {% if relation == name %} {% do found.append(keys) %} {% endif %}
     {% endfor %}
-    {% for how, on, through in modules.re.findall(
-        "/\\*(lookup|as of) (\\S+) through (\\S+) of " ~ name, query
-    ) | unique %}
+    {% set lookups = modules.re.findall("/\\*(lookup|as of) (\\S+) through (\\S+) of " ~ name, query) %}
+    {% for how, on, through in lookups | unique %}
         {% for relation, by in keys_of if relation == through %}
             {% set keys %}
                 select {{ by }} as key from {{ through }} where

@@ -52,15 +52,13 @@
 {# A query, or none for all keys, or empty for no key. #}
 {% macro keys_to_compute(table, plan) %}
     {% set keys, parent = plan.queries, machinery.main_parent() %}
+    {% set is_small = parent.rows < var("small_table_rows") and not table.state.has_inserts %}
     {% if machinery.option("stream") %}
         {% set batches = machinery.unread_batches(parent.name) %}
         {% set unread = machinery.fetch("select sum(rows) as rows from (" ~ batches ~ ")")[0].rows %}
         {% do plan.update(rows=plan.rows + unread) %}
         {% if unread %} {% do keys.append("select key from (" ~ batches ~ ")") %} {% endif %}
-    {% elif keys and (
-        plan.stands_alone is false or parent.rows < var("small_table_rows") and not table.state.has_inserts
-    ) %}
-        {{ return(none) }}
+    {% elif keys and (is_small or plan.stands_alone is false) %} {{ return(none) }}
     {% endif %}
     {% if not keys %} {{ return(none if keys is none else "") }}{% endif %}
     {# Until it is known that keys stand alone, they are computed together. #}

@@ -4,11 +4,9 @@
 #}
 {% materialization exact_incremental, adapter = "clickhouse" %}
     {% set stock = ["ttl", "settings", "query_settings", "primary_key", "indexes", "projections", "sql_header"] %}
-    {% if model.config.items() | selectattr(0, "in", stock) | selectattr(
-        1
-    ) | first or model.contract.enforced or not modules.re.fullmatch(
-        "(Replicated)?MergeTree(\\(\\))?", config.get("engine", "MergeTree")
-    ) %}
+    {% set has_stock_config = model.config.items() | selectattr(0, "in", stock) | selectattr(1) | first %}
+    {% set engine = config.get("engine", "MergeTree") | replace("Replicated", "") | replace("()", "") %}
+    {% if has_stock_config or model.contract.enforced or engine != "MergeTree" %}
         {% do machinery.refuse_to_lose_history("as a plain table") %}
         {% do graph.tables.pop(model.relation_name, none) %}
         {{ return(materialization_table_clickhouse()) }}
@@ -40,26 +38,18 @@
     {% set code = modules.re.sub("(?m)^\\s*--.*", "", sql).split() | join(" ") %}
     {% set read = machinery.parents_of(model) | select("in", code) | list %}
     {% set parents = machinery.tracked(read) %}
+    {% set is_separable, key = machinery.option("is_separable"), machinery.option("rebuild_by") %}
+    {% set own_sql = modules.re.sub("(?s)/\\*<\\*/.*?/\\*>\\*/", "", sql) %}
     {% set plan = {
-        "parents": parents,
         "read": dict(zip(parents, parents.values() | map(attribute="version"))),
         "definition": local_md5(
-            tojson(
-                [
-                    modules.re.sub("(?s)/\\*<\\*/.*?/\\*>\\*/", "", sql),
-                    machinery.option("rebuild_by"),
-                    machinery.option("is_separable"),
-                    config.get("order_by"),
-                    config.get("partition_by"),
-                ]
-            )
+            own_sql ~ [key, is_separable, config.get("order_by"), config.get("partition_by")]
         ),
     } %}
-    {% if not machinery.option("is_separable") and machinery.may_mix_keys(code) %}
-        {% do plan.update(stands_alone=false) %}
+    {% if not is_separable and machinery.may_mix_keys(code) %} {% do plan.update(stands_alone=false) %}
     {% elif table.state and table.state.definition == plan.definition %}
         {% do plan.update(stands_alone=table.state.stands_alone) %}
-    {% else %} {% do plan.update(stands_alone=true if is_stream and not machinery.option("is_separable") else none) %}
+    {% else %} {% do plan.update(stands_alone=true if is_stream and not is_separable else none) %}
     {% endif %}
 
     {% if should_full_refresh() %} {% do plan.update(reason="full refresh") %}
@@ -71,7 +61,7 @@
         {% do plan.update(queries=none) %}
     {% else %} {% do plan.update(machinery.find_changes(sql, parents, table.state.read)) %}
     {% endif %}
-    {% if not plan.reason and plan.queries != [] and not machinery.option("rebuild_by") %}
+    {% if not plan.reason and plan.queries != [] and not key %}
         {% do plan.update(reason="it has no rebuild_by") %}
     {% endif %}
     {{ return(plan) }}

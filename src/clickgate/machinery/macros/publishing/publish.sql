@@ -48,10 +48,8 @@
 {% macro publish_correction(built) %}
     {% set shown = graph.shown.release %}
     {% for mart in built %}
-        {% if not shown or graph.records[mart.unique_id].status not in (
-            "success",
-            "unchecked",
-        ) or machinery.definition_of(mart) != shown.definitions.get(mart.unique_id) %}
+        {% set is_built = graph.records[mart.unique_id].status in ("success", "unchecked") %}
+        {% if not (shown and is_built and machinery.definition_of(mart) == shown.definitions.get(mart.unique_id)) %}
             {{ return(none) }}
         {% endif %}
         {% for parent in machinery.parents_of(mart).values() if parent not in built %}

@@ -90,14 +90,10 @@
     {% set failures, found = [], [] %}
     {% for id, node in machinery.lineage(nodes).items() if node.resource_type != "source" %}
         {% set record = graph.records.get(id, {}) %}
+        {% set has_passed = record.status in ("success", "unchecked", "pass", "warn") %}
         {% if record.status in ("fail", "error") %}
             {% do failures.append(node.name ~ (" is red" if record.status == "fail" else " has failed")) %}
-        {% elif record.status not in (
-            "success",
-            "unchecked",
-            "pass",
-            "warn",
-        ) or record.inputs != machinery.inputs_of(node) %}
+        {% elif not has_passed or record.inputs != machinery.inputs_of(node) %}
             {% do found.append(node.name ~ " has not run on the present data") %}
         {% elif node.resource_type != "test" and machinery.stored_version(node) not in (record.version, true) %}
             {% do found.append(node.name ~ " was changed by hand") %}

@@ -48,14 +48,12 @@
     {% for node in machinery.nodes_with("config.materialized", "exact_incremental") %}
         {% set name, state = node.relation_name, graph.records.get(node.unique_id, {}).state %}
         {% set table = graph.catalog.get(name) %}
-        {% if table and state and table.uuid == state.uuid and not machinery.aids_of(node, state) | reject(
-            "in", graph.catalog
-        ) | first %}
+        {% set is_ours = table and state and table.uuid == state.uuid %}
+        {% if is_ours and not machinery.aids_of(node, state) | reject("in", graph.catalog) | first %}
             {% do graph.tables.update({name: dict(table, node=node, state=state)}) %}
             {# Parts keep deleted rows until a merge, and a Cloud node may not know of the newest parts. #}
-            {% if target.name == "cloud" or table.is_masked and (
-                table.outline != state.outline or table.mutation > state.mutation
-            ) %}
+            {% set is_as_left = table.outline == state.outline and table.mutation <= state.mutation %}
+            {% if target.name == "cloud" or table.is_masked and not is_as_left %}
                 {% do counts.append("select '" ~ name ~ "' as name, count() as rows from " ~ name) %}
             {% elif table.is_masked %} {% do graph.tables[name].update(rows=[table.rows, state.rows] | min) %}
             {% endif %}
