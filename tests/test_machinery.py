@@ -64,6 +64,7 @@ def test_a_table_gets_its_index_as_it_grows_and_outlives_the_loss_of_it(
     assert_small_marts_are_right(warehouse, folders)
 
 
+@pytest.mark.any_server
 def test_a_write_by_hand_during_a_build_is_never_published(warehouse, tmp_path):
     folders = [visit_on(warehouse, tmp_path, 1, 2, 3, 4, 5)]
     warehouse.run("build")
