@@ -10,32 +10,14 @@ from tests.support.small_project import write_small_project
 from tests.support.warehouse import ROOT, Warehouse
 
 # A file is one worker's, so a long one at the end would leave the other idle.
-LONGEST_FIRST = [
-    "airflow",
-    "dashboard",
-    "money",
-    "incremental",
-    "upgrade",
-    "kafka",
-    "dq",
-    "erasure",
-]
-LONGEST_FIRST += ["publishing", "exports", "plain_dbt", "gate", "faults", "dbt_habits", "cloud"]
-LONGEST_FIRST += [
-    "history",
-    "machinery",
-    "cost",
-    "package",
-    "load",
-    "seeds",
-    "traffic",
-    "mappings",
-    "targets",
-]
+LONGEST_FIRST = """
+    airflow dashboard money incremental upgrade kafka dq erasure publishing exports plain_dbt gate
+    faults dbt_habits cloud history machinery cost package load seeds traffic mappings targets
+"""
 
 
 def pytest_collection_modifyitems(items):
-    rank = {f"test_{name}": place for place, name in enumerate(LONGEST_FIRST)}
+    rank = {f"test_{name}": place for place, name in enumerate(LONGEST_FIRST.split())}
     items.sort(key=lambda item: rank.get(item.path.stem, len(rank)))
 
 

@@ -52,7 +52,8 @@
         {% do machinery.refuse(
             "reporting_timezone is " ~ var("reporting_timezone") ~ ". Use an IANA name such as Europe/Berlin."
         ) %}
-        {% elif (invocation_args_dict.empty or invocation_args_dict.sample) and not machinery.is_dev() %}
+    {% endif %}
+    {% if (invocation_args_dict.empty or invocation_args_dict.sample) and not machinery.is_dev() %}
         {% do machinery.refuse("--empty and --sample would leave rows out of the marts. Use them with --target dev.") %}
     {% endif %}
     {% set dm, suffix = machinery.shared("dm"), "_" ~ target.name if machinery.is_dev() else "" %}
