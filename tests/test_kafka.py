@@ -14,7 +14,7 @@ from tests.support.airflow import wait_for
 from tests.support.kafka import kafka_topics, needs_real_broker
 from tests.support.lines import Batch, uid
 from tests.support.oracle import assert_marts_are_right
-from tests.support.small_project import assert_small_marts_are_right, make_erasable
+from tests.support.small_project import make_erasable
 from tests.support.tripwire import Tripwire
 
 RESTART_BROKER = os.environ.get("CLICKGATE_TEST_RESTART_KAFKA")
@@ -210,9 +210,8 @@ def test_a_broker_that_is_gone_never_stops_the_engine(own_engine, kafka):
 
 
 @needs_real_broker
-def test_no_event_is_lost_or_doubled_by_crashes_and_replays(
-    own_engine, small_project, kafka, tmp_path
-):
+def test_no_event_is_lost_or_doubled_by_crashes_and_replays(own_engine, kafka, tmp_path):
+    """On the shipped models, whose grace period lets a build pass while one topic lags."""
     warehouse = own_engine
     create_world(tmp_path, events=3000, days=2)
     lines = lines_of(tmp_path)
@@ -266,4 +265,4 @@ def test_no_event_is_lost_or_doubled_by_crashes_and_replays(
     wait_for(lambda: warehouse.count("stg.geo_raw") >= landed + 3000, 120)
 
     warehouse.run("build")
-    assert_small_marts_are_right(warehouse, [tmp_path])
+    assert_marts_are_right(warehouse, [tmp_path])
