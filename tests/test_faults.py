@@ -47,7 +47,10 @@ def polling_reader(warehouse):
     seen, done = set(), threading.Event()
 
     def poll():
-        while not done.wait(0.25):
+        is_last = False
+        while not is_last:
+            # One more read at the end, since a build may finish between two.
+            is_last = done.wait(0.25)
             try:
                 # With the engine dead, there is no answer at all.
                 with suppress(OperationalError):
