@@ -15,8 +15,10 @@ vars:
   # How long a streamed line may wait for the other streams. Files get no wait.
   grace_period_minutes: 15
 
-  # An ISO code such as EUR. While it is empty, no amount is converted.
+  # An ISO code such as EUR. While it is empty, all amounts must be in one currency.
   reporting_currency: ""
+  # For how long a rate holds, if no later one is loaded.
+  max_rate_age_days: 35
   # The customer traits that dm.orders shows, such as [plan].
   mart_traits: []
   # Beside `cancelled`, the statuses of an order that is none.
@@ -26,6 +28,7 @@ vars:
   gates: [orphan_events, rejected_lines, missing_location, missing_device, unreadable_revenue, rejected_rows, empty_loads]
   max_orphan_events: 0
   max_rejected_share: 0.05
+  # Also red: `max_share_shift` more than the share that the published rows lack.
   max_missing_share: 0.5
   # A share gates only once this many rows fail.
   min_failing_rows: 100

@@ -82,13 +82,13 @@ seeds:
         description: Fits a host, and its subdomains with it.
 
   - name: ignored_ids
-    description: One row per text that trackers send when they have no id. It stands for nobody.
+    description: One row per text that trackers send when they have no id. It stands for nobody, and for no order.
     config:
       meta: { is_checked: true, shows_rows: true }
       column_types: { id: String }
     columns:
       - name: id
-        description: The whole `user_custom_id` or `user_domain_id`, in any letter case.
+        description: The whole `user_custom_id`, `user_domain_id` or `order_id`, in any letter case.
 
   - name: click_ids
     description: One row per URL parameter that an ad platform adds to its links.
@@ -106,6 +106,18 @@ seeds:
           Fills a missing `utm_medium`. Leave it empty for an id that unpaid links carry too, which
           then only stands in for a missing referrer.
         config: &optional { meta: { is_optional: true } }
+
+  - name: source_aliases
+    description: One row per other name of a source, so that its links and its spend meet.
+    config:
+      meta: { is_checked: true, shows_rows: true }
+      column_types: { alias: String, source: String }
+    columns:
+      - name: alias
+        description: A whole `utm_source`, or the source in a file of spend, in any letter case.
+        config: { meta: { is_unique: true } }
+      - name: source
+        description: The name that the marts show for it.
 
   - name: funnels
     description: One row per step of a funnel.

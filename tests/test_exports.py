@@ -6,10 +6,10 @@ from uuid import UUID
 
 import pytest
 
-from clickgate.load.advice import suggest_mapping
 from clickgate.load.discovery import find_files, sources_in
 from clickgate.load.loader import load
 from clickgate.load.places import Place
+from clickgate.load.recognition import suggest_mapping
 from clickgate.mapping.reading import read_mapping, table_mapping
 from tests.support.access_logs import LOGS
 from tests.support.exports import EXPORTS, ga4_rows, segment_call

@@ -13,6 +13,7 @@ from tests.support.tripwire import Tripwire
 BUILT = ("ods", "dds", "dm")
 BATCHES = 3
 VOLATILE = {"event_waiting", "event_quarantine", "maintained_list"}
+WHOLE = {"spend_row", "campaigns", "customer_tie"}
 VERSIONS = "select name, version from meta.node_results final where materialized = 'exact_incremental' order by 1"
 # Tiny tables go by key too, with their indexes and counts.
 BY_KEY = "small_table_rows: 0"
@@ -64,7 +65,9 @@ def test_shuffled_repeated_and_late_batches_give_the_full_result(warehouse, tmp_
 
     assert_marts_are_right(warehouse, [tmp_path / "world"])
     verdicts = "select name, JSONExtractRaw(state, 'stands_alone') from meta.node_results final"
-    assert {name for name, verdict in warehouse.rows(verdicts) if verdict == "false"} == VOLATILE
+    assert {
+        name for name, verdict in warehouse.rows(verdicts) if verdict == "false"
+    } == VOLATILE | WHOLE
     assert_equal_to_a_full_rebuild(warehouse)
 
 

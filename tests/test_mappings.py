@@ -154,7 +154,11 @@ MISTAKES = {
     "extends itself": "extends: m.yml",
     "neither a file nor a built-in": "extends: segmnt",
     "ends with an item": "fields: {event_timestamp: 'p[key=t]'}",
-    "must have `product_id`": "{extends: flat, products: {from: items}}",
+    "products.product_id is missing": "{extends: flat, products: {from: items}}",
+    "nested hundreds deep": f"fields: {'[' * 5000}{']' * 5000}",
+    "at most 20 steps": f"fields: {{event_timestamp: {'a.' * 5000}a}}",
+    "fields.os must be a name": "{extends: flat, fields: {os: {a: b}}}",
+    "Did you mean carry_down": "{extends: shopify, carry_dwon: amount}",
     "names no group": "{extends: flat, patterns: {a: b}}",
     "RE2 cannot": "{extends: flat, patterns: {a: '(?!b)(?P<c>.)'}}",
 }

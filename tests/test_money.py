@@ -13,7 +13,8 @@ from tests.support.random_shop import RandomShop
 from tests.support.warehouse import LAYERS, ROOT
 from tests.test_incremental import assert_equal_to_a_full_rebuild
 
-BY_KEY = "{reporting_currency: EUR, mart_traits: [plan], slice_rows: 700, small_table_rows: 0}"
+# Files come in any order, so a rate may be long in coming.
+BY_KEY = "{reporting_currency: EUR, max_rate_age_days: 99, mart_traits: [plan], slice_rows: 700, small_table_rows: 0}"
 
 
 @pytest.mark.parametrize("seed", [1])
@@ -34,6 +35,7 @@ def test_a_shop_in_any_order_gives_the_full_result_and_the_oracles(warehouse, tm
         assert ("rebuilt" in built.stderr) == (number == 0)
 
     oracle = Shop(shop.calls, shop.folder, "EUR")
+    assert oracle.ties and any(len(order.refunds) > 1 for order in oracle.orders)
     oracle.assert_is_in(warehouse)
     oracle.assert_conversions_are_in(warehouse)
     oracle.assert_plans_are_in(warehouse)
@@ -95,7 +97,9 @@ def test_checks_explain_and_erasure_on_a_shop_that_is_known_by_hand(
     )
     put("calls.jsonl", "\n".join(map(json.dumps, CALLS)), "--mapping", "segment")
     put("geo.csv", "network,country\n192.0.2.0/24,BE\n2001:db8::/32,PT\n", "--as", "geoip")
-    assert "Amounts in EUR, USD are added up" in warehouse.run("build").stderr
+    assert "Amounts in EUR, USD cannot be added up" in warehouse.run("build", code=1).stdout
+    put("first rate.csv", "date,currency,rate\n2025-01-01,USD,1\n")
+    warehouse.run("build", "--vars", "{reporting_currency: EUR, max_rate_age_days: 99}")
     assert warehouse.rows(MONEY) == [(3, 307, 100)]
     assert warehouse.rows(
         "select goal, is_conversion, count() from dm.goal_conversions group by all order by 1"
@@ -133,13 +137,14 @@ def test_checks_explain_and_erasure_on_a_shop_that_is_known_by_hand(
     put("orders.csv", ORDERS, "--as", "orders")
     put(
         "odd.csv",
-        "order_id,customer_id,ordered_at,amount,status\n"
-        + "E,bob,2025-03-03,9,storniert\nE,bob,2025-03-03,0,storniert\n",
+        "order_id,customer_id,ordered_at,amount,status\n" + "E,bob,2025-03-03,0,offen\n",
         "--as",
         "orders",
     )
     red = warehouse.run("build", code=1).stdout
     assert "RED unconverted_revenue: 2 failing rows" in red and "currency=USD" in red
+    assert 'have the status "offen"' in red
+    warehouse.run("dq", "accept", "unknown_statuses", "--reason", "invoiced")
     assert warehouse.rows(MONEY) == [(3, 307, 100)]
 
     put("rates.csv", "date,currency,rate\n2025-03-01,USD,0.5\n", "--as", "exchange_rates")
@@ -151,8 +156,6 @@ def test_checks_explain_and_erasure_on_a_shop_that_is_known_by_hand(
         "Order B is tracked at 200 USD, and is 210 USD",
         "of 2025-03-03 is tracked, but not in the order system",
         "The customer of order D",
-        "several rows for orders/E that differ",
-        'have the status "storniert"',
         "No session has bing / winter",
         "One customer id is on 2 devices",
     ):

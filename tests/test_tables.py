@@ -117,7 +117,7 @@ REFUSED = {
     "line 2 has ordered_at 03/04/2025": orders(5, at="03/04/2025"),
     "date_format": orders(5, at="25-03-2025 10:00"),
     "no column amount": "order_id,ordered_at,total\n1,2025-03-04,5\n",
-    "no header with order_id, ordered_at, amount": orders(5).encode("utf-16"),
+    "no header with order_id, ordered_at, amount": orders(5).encode("utf-16-be"),
 }
 
 

@@ -1,5 +1,5 @@
--- Without a reporting currency, amounts are added up as they are.
-{{ config(severity='warn', tags=['money']) }}
+-- Without a reporting currency, nothing says how to add amounts in several.
+{{ config(tags=['money'], meta={'row_key': false}) }}
 
 with
 
@@ -8,15 +8,16 @@ currencies as (
     where not is_cancelled
     union distinct
     select currency from {{ ref('refund') }}
+    where not is_cancelled
     union distinct
-    select currency::String as currency from {{ ref('table_row') }}
-    where kind = 'ad_spend'
+    select currency from {{ ref('spend_row') }}
+    where fate = 'counted'
 )
 
 select
     concat(
         'Amounts in ', arrayStringConcat(arraySort(groupArray(currency)), ', '),
-        ' are added up as they are. Set reporting_currency in dbt_project.yml, and load exchange rates.'
+        ' cannot be added up. Set reporting_currency in dbt_project.yml, and load exchange rates.'
     ) as message
 from currencies
 where currency != '' and {{ reporting_currency() }} = ''

@@ -1,4 +1,4 @@
--- Where the tracker and the order system disagree, or a file leaves doubt.
+-- Where the tracker and the order system disagree, or revenue is in no order.
 {{ config(severity='error' if 'order_differences' in var('gates') else 'warn', tags=['money']) }}
 
 with
@@ -12,8 +12,8 @@ exported as (
     select
         {{ reporting_date('min(ordered_at)') }} as first_date,
         max(greatest(ordered_at, updated_at, file_at)) as last_at
-    from {{ ref('table_row') }}
-    where kind = 'orders'
+    from {{ ref('order_row') }}
+    where not is_refund
 )
 
 select
@@ -21,7 +21,7 @@ select
     concat('Order ', order_id, ' of ', date, ' is tracked, but not in the order system.') as message
 from orders
 cross join exported
-where not is_booked and date >= exported.first_date and ordered_at <= exported.last_at
+where not is_booked and not is_cancelled and date >= exported.first_date and ordered_at <= exported.last_at
 union all
 select
     concat('price/', order_id, '/', tracked_amount, '/', amount) as row_key,
@@ -32,8 +32,11 @@ select
 from orders
 where
     is_booked and not is_cancelled and tracked_amount is not null
-    -- The shop has converted at a rate of its own.
-    and abs(toFloat64(revenue - tracked_revenue))
+    -- A tracker may leave out tax and shipping, and the shop may have converted at a rate of its own.
+    and arrayMin(
+        part -> abs(toFloat64(revenue - part - tracked_revenue)),
+        [0, ifNull(tax, 0), ifNull(shipping, 0), ifNull(tax, 0) + ifNull(shipping, 0)]
+    )
     > if(tracked_currency in ('', currency) or currency = '', 0.005, 0.03 * abs(toFloat64(revenue)))
 union all
 select
@@ -43,18 +46,11 @@ from {{ ref('refund') }}
 where not has_order
 union all
 select
-    'contradicted/' || own.row_key as row_key,
-    concat(origin, ' has several rows for ', own.row_key, ' that differ. Line ', origin_position, ' counts.')
-        as message
-from {{ ref('table_row') }} as own
-where is_contradicted
-union all
-select
-    'status/' || lowerUTF8(status) as row_key,
+    'uncounted/' || ifNull(event_name, '') as row_key,
     concat(
-        count(), ' orders have the status "', any(status), '", and count. If they are none, ',
-        'add it to cancelled_statuses. Else accept this.'
+        'No order counts the revenue of ', count(), ' events "', leftUTF8(ifNull(event_name, ''), 200), '", ', sum(amount),
+        ' in all. If they are sales, and no bot''s, add them to goals.csv. Else accept this.'
     ) as message
-from {{ ref('table_row') }}
-where not {{ is_cancelled('status') }} and not {{ is_usual_status('status') }}
-group by lowerUTF8(status)
+from {{ ref('order_event') }}
+where role = 'uncounted' and id_key not in (select orders.id_key from orders)
+group by event_name

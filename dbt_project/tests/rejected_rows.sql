@@ -34,5 +34,3 @@ where
     error_reason != 'totals_row'
     and not ifNull(is_replaced, false)
     and not ifNull(last_landed_at > landed_at, false)
-    -- An export with a row for each item has the order's amount in the first one only.
-    and not ifNull(last_landed_at = landed_at and error_reason = 'amount_missing', false)

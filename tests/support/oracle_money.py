@@ -30,17 +30,34 @@ def _rows(folder, kind):
             yield SimpleNamespace(**row, file=file.name)
 
 
+def _key(order_id):
+    return str(order_id).lower().removeprefix("#").removesuffix(".0")
+
+
 def _person(own, at):
     """`own` are the calls of one device."""
-    signed = [call for call in own if call.customer]
+    signed = [call for call in own if call.signs_in]
     signed = [call for call in signed if call.role != "backend" or call.session] or signed
     later = [call for call in signed if call.at >= at] or signed[-1:]
-    return later[0].customer if later else own[0].device
+    return later[0].signs_in if later else own[0].device
 
 
-def _sessions(calls):
-    """Gives each call its `session` and `person` too."""
-    by_device, sessions = defaultdict(list), []
+def _ties(pairs):
+    """From a customer's id in the books to the tracker's."""
+    partners = defaultdict(set)
+    for one, other in pairs:
+        partners[one].add(other)
+        partners[other].add(one)
+    ties = {}
+    for tracked, booked in sorted(pairs):
+        if len(partners[tracked]) == len(partners[booked]) == 1 and tracked not in ties:
+            ties[booked] = tracked
+    return ties
+
+
+def _sessions(calls, booked_as):
+    """And the ties. Gives each call its `session` and `person` too."""
+    by_device, sessions, pairs = defaultdict(list), [], set()
     for call in sorted(calls, key=lambda call: (call.at, call.role != "own")):
         by_device[call.device].append(call)
     for device, own in by_device.items():
@@ -49,16 +66,25 @@ def _sessions(calls):
             is_open = len(sessions) > first and call.at - sessions[-1].end <= GAP
             if call.role == "own":
                 if not is_open:
-                    sessions.append(
-                        SimpleNamespace(id=call.id, device=device, start=call.at, calls=[])
-                    )
+                    new = {"id": call.id, "device": device, "start": call.at, "customer": None}
+                    sessions.append(SimpleNamespace(**new, calls=[]))
                 sessions[-1].end = call.at
             call.session = sessions[-1] if is_open or call.role == "own" else None
+            if call.session:
+                call.session.customer = call.session.customer or call.customer
+        for call in own:
+            tracked, booked = (
+                call.customer or (call.session and call.session.customer),
+                booked_as.get(call.id),
+            )
+            call.signs_in = call.customer or (None if tracked else booked)
+            if tracked and booked:
+                pairs.add((tracked, booked))
         for session in sessions[first:]:
             session.person = _person(own, session.start)
         for call in own:
-            call.person = call.customer or (
-                call.session.person if call.session else _person(own, call.at)
+            call.person = (
+                call.session.person if call.session else call.customer or _person(own, call.at)
             )
     for call in sorted(calls, key=lambda call: call.at):
         if call.role == "backend" and not call.session:
@@ -68,11 +94,14 @@ def _sessions(calls):
             call.session = max(theirs, key=lambda s: s.end, default=None)
         if call.session and call.role != "identify":
             call.session.calls.append(call)
+    ties = _ties(pairs)
+    for one in (*calls, *sessions):
+        one.person = ties.get(one.person, one.person)
     for session in sessions:
         views = [call for call in session.calls if call.is_view]
         landing = (views or session.calls)[0]
         session.touches = [(session.start, landing.touch), *touches_of(landing, views)[1:]]
-    return sessions
+    return sessions, ties
 
 
 class Shop:
@@ -82,7 +111,22 @@ class Shop:
         self._currency, self._books = currency, books
         self._rates = sorted(_rows(books, "exchange_rates"), key=lambda row: (row.date, row.file))
         self.calls = sorted(calls, key=lambda call: call.at)
-        self.sessions = _sessions(calls)
+        self._versions, self._placed = defaultdict(list), {}
+        for row in sorted(_rows(books, "orders"), key=lambda row: row.updated_at):
+            self._versions[_key(row.order_id)].append(row)
+        self._alternates = {
+            getattr(own[-1], "alternate_id", ""): key for key, own in self._versions.items()
+        }
+        for call in self.calls:
+            key = self._key_of(call.properties)
+            call.converts = call.is_goal and (not key or self._placed.setdefault(key, call) is call)
+            call.revenue = 0
+        booked_as = {
+            call.id: self._versions[key][-1].customer_id
+            for key, call in self._placed.items()
+            if key in self._versions
+        }
+        self.sessions, self.ties = _sessions(calls, booked_as)
         self._of_person = defaultdict(list)
         for session in self.sessions:
             self._of_person[session.person].append(session)
@@ -95,51 +139,59 @@ class Shop:
             rate = Decimal(known[-1].rate)
         return (Decimal(str(amount)) * rate).quantize(Decimal("0.0001"), ROUND_HALF_UP)
 
+    def _key_of(self, properties):
+        key = _key(properties.get("order_id", ""))
+        return key and self._alternates.get(key, key)
+
+    def _refunds(self, versions, calls, most):
+        """Each with its amount, currency and time."""
+        refunds, so_far = [], 0
+        for row in versions:
+            if (rise := Decimal(row.refunded_amount or 0) - so_far) > 0:
+                refunds.append((rise, row.currency, _time(row.refunded_at)))
+                so_far += rise
+        sent = {(own.properties["revenue"], own.at.date()): own for own in reversed(calls)}
+        for own in sent.values():
+            if not versions or _time(versions[-1].updated_at) < own.at:
+                amount = abs(Decimal(str(own.properties["revenue"])))
+                refunds.append((amount, own.properties.get("currency", most[1]), own.at))
+        left = Decimal(str(most[0]))
+        for amount, currency, at in sorted(refunds, key=lambda refund: refund[2]):
+            if left:
+                yield at.date(), self._converted(min(amount, left), currency, at)
+            left -= min(amount, left)
+
     def _orders(self):
-        placed, refunded = {}, defaultdict(dict)
+        placed, changes = dict(self._placed), defaultdict(list)
         for call in self.calls:
-            order_id = call.properties.get("order_id")
-            call.converts = call.is_goal and (
-                not order_id or placed.setdefault(order_id, call) is call
-            )
-            call.revenue = 0
-            if call.type == "Order Refunded":
-                refunded[order_id].setdefault((call.properties["revenue"], call.at.date()), call)
+            changes[call.type, self._key_of(call.properties)].append(call)
         for at, properties in self._erased:
             if "order_id" in properties:
-                nobodys = {"session": None, "person": None, "device": "erased"}
+                nobodys = {"session": None, "person": None, "customer": None}
                 call = SimpleNamespace(at=at, properties=properties, **nobodys)
-                placed.setdefault(properties["order_id"], call)
-        booked = {
-            row.order_id: row
-            for row in sorted(_rows(self._books, "orders"), key=lambda row: row.updated_at)
-        }
+                placed.setdefault(self._key_of(properties), call)
         orders = []
-        for order_id in placed.keys() | booked.keys():
-            call, row = placed.get(order_id), booked.get(order_id)
-            if row and row.status == "cancelled":
+        for key in placed.keys() | self._versions.keys():
+            call, versions = placed.get(key), self._versions.get(key, [])
+            row = versions[-1] if versions else None
+            if (row and row.status == "cancelled") or changes["Order Cancelled", key]:
                 continue
             at = _time(row.ordered_at) if row else call.at
             price = (
                 (row.amount, row.currency)
                 if row
-                else map(call.properties.get, ("revenue", "currency"))
+                else tuple(map(call.properties.get, ("revenue", "currency")))
             )
-            refunds = [
-                (own.properties["revenue"], own.properties["currency"], own.at)
-                for own in refunded[order_id].values()
-                if not row or _time(row.updated_at) < own.at
-            ]
-            if row and row.refunded_amount:
-                refunds = [(row.refunded_amount, row.currency, _time(row.refunded_at))]
+            named = (row and row.customer_id) or (call and call.customer)
             order = SimpleNamespace(
-                id=order_id,
+                id=row.order_id if row else call.properties["order_id"],
                 at=at,
                 call=call,
                 session=call and call.session,
-                person=(row and row.customer_id) or (call and call.person),
+                named=named,
+                person=self.ties.get(named, named) or (call and call.person),
                 revenue=self._converted(*price, at),
-                refunds=[(refund[2].date(), self._converted(*refund)) for refund in refunds],
+                refunds=list(self._refunds(versions, changes["Order Refunded", key], price)),
             )
             if call:
                 call.revenue = order.revenue
@@ -166,10 +218,12 @@ class Shop:
         credit = Counter()
         for order in self.orders:
             at = order.call.at if order.call else order.at
-            seen = order.session or order.call
-            is_guest = seen and seen.person == seen.device
-            people = {order.person, seen.person} if is_guest else {order.person}
-            path = [touch for person in people for touch in self._path(person, order.session, at)]
+            path, call = self._path(order.person, order.session, at), order.call
+            if call and call.person != order.person:
+                if order.session:
+                    path += [(when, touch) for when, touch in order.session.touches if when <= at]
+                elif not call.customer:
+                    path += self._path(call.person, None, at)
             for model, touch, share in _shares(path or [(at, UNATTRIBUTED)]):
                 for day, amount in amounts_of(order):
                     key = (day, model, touch.channel, touch.source, touch.campaign)
@@ -177,8 +231,9 @@ class Shop:
         return credit
 
     def _traits(self, order):
-        rows = [r for r in _rows(self._books, "customers") if r.customer_id == order.person]
-        return next((r.plan for r in reversed(rows) if r.file[:10] <= str(order.at.date())), "")
+        known = [r for r in _rows(self._books, "customers") if r.file[:10] <= str(order.at.date())]
+        plans = {row.customer_id: row.plan for row in known}
+        return plans.get(order.named) or plans.get(order.person, "")
 
     def expected_marts(self):
         """Query to rows."""

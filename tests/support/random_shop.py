@@ -4,7 +4,9 @@ import csv
 import json
 import random
 from datetime import UTC, datetime, timedelta
+from hashlib import md5
 from types import SimpleNamespace
+from uuid import UUID
 
 from tests.support.lines import uid
 from tests.support.oracle_traffic import Touch
@@ -37,7 +39,8 @@ class RandomShop:
     def _call(self, device, at, customer, role, kind, touch=DIRECT, **properties):
         at += timedelta(microseconds=len(self.calls))
         own = {"is_view": kind == "page", "is_goal": kind == "Order Completed"}
-        own |= {"is_tagged": touch != DIRECT, "type": kind, "id": uid(len(self.calls))}
+        own |= {"is_tagged": touch != DIRECT, "type": kind, "message_id": uid(len(self.calls))}
+        own["id"] = str(UUID(md5(f"{own['message_id']} {device}".encode()).hexdigest()))
         self.calls.append(
             SimpleNamespace(
                 device=device,
@@ -68,12 +71,26 @@ class RandomShop:
         if has_account and dice.random() < 0.1:
             self._call(device, at, customer, "identify", "identify")
         if dice.random() < 0.35:
-            self._order(f"O{number}", device, at, customer if has_account else None, signed_in)
+            # The books know some customers by another id, and some guests too.
+            booked_as = (
+                f"{customer}@shop.example"
+                if place % 4 < 2 or place > 53
+                else customer * has_account
+            )
+            self._order(
+                f"O{number}", device, at, customer if has_account else None, signed_in, booked_as
+            )
 
-    def _order(self, order_id, device, at, customer, signed_in):
+    def _order(self, order_id, device, at, customer, signed_in, booked_as):
         dice = self._dice
         amount, currency = dice.randrange(100, 20000) / 100, dice.choice(["EUR", "USD"])
-        order = {"order_id": order_id, "revenue": amount, "currency": currency}
+        is_booked, alternate_id = dice.random() < 0.8, f"555{order_id[1:]}"
+        spellings = [order_id.lower(), f"#{order_id}", f"{alternate_id}.0"] * is_booked
+        order = {
+            "order_id": dice.choice([order_id, *spellings]),
+            "revenue": amount,
+            "currency": currency,
+        }
         items = [{"product_id": dice.choice("ab"), "price": 3.33, "quantity": dice.randint(1, 3)}]
         senders = [
             *[(device, at, signed_in, "own")] * 3,
@@ -93,12 +110,19 @@ class RandomShop:
         later = at + timedelta(days=dice.randint(1, 5))
         if sent and dice.random() < 0.2:
             for _ in range(dice.randint(1, 2)):
-                refund = order | {"revenue": round(amount / 2, 2)}
+                refund = {"order_id": order["order_id"], "revenue": round(amount * 0.6, 2)}
+                later += timedelta(days=dice.randint(0, 1))
                 self._call(
                     customer or device, later, customer, "backend", "Order Refunded", **refund
                 )
-        if dice.random() < 0.8:
-            row = {"order_id": order_id, "customer_id": customer, "ordered_at": f"{at:%F %T}"}
+        elif sent and dice.random() < 0.1:
+            cancelled = {"order_id": order["order_id"]}
+            self._call(
+                customer or device, later, customer, "backend", "Order Cancelled", **cancelled
+            )
+        if is_booked:
+            row = {"order_id": order_id, "alternate_id": alternate_id, "customer_id": booked_as}
+            row |= {"ordered_at": f"{at:%F %T}"}
             row |= {"status": "paid", "amount": amount, "currency": currency}
             row |= {"refunded_amount": "", "refunded_at": "", "updated_at": f"{at:%F %T}"}
             self._row(f"orders/{at:%Y-%m}.csv", row)
@@ -111,6 +135,10 @@ class RandomShop:
             if change:
                 updated = {"updated_at": f"{later + timedelta(hours=1):%F %T}"}
                 self._row(f"orders/changes {later.day % 3}.csv", row | change | updated)
+            if "refunded_at" in change and dice.random() < 0.5:
+                again = f"{later + timedelta(days=2):%F %T}"
+                second = {"refunded_amount": 0.8, "refunded_at": again, "updated_at": again}
+                self._row("orders/changes 3.csv", row | second)
 
     def _back_office(self, day):
         dice = self._dice
@@ -146,7 +174,7 @@ def _as_segment(call):
     return {
         "type": "track" if is_track else call.type,
         "event": call.type if is_track else None,
-        "messageId": call.id,
+        "messageId": call.message_id,
         "anonymousId": None if call.device == call.customer else call.device,
         "userId": call.customer or "guest",
         "timestamp": call.at.isoformat(),

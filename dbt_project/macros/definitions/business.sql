@@ -13,6 +13,12 @@
 {%- endmacro %}
 
 
+{# It keeps a session open, and starts none. #}
+{% macro is_heartbeat(event_type) -%}
+    ifNull({{ event_type }} = 'heartbeat', false)
+{%- endmacro %}
+
+
 {% macro starts_session(event_ts, previous_ts) -%}
     dateDiff('microsecond', {{ previous_ts }}, {{ event_ts }}) > {{ (var('session_gap_minutes') * 60000000) | int }}
 {%- endmacro %}
@@ -20,7 +26,7 @@
 
 {# Of a row of dm.events. #}
 {% macro is_counted_event() -%}
-    (user_id is not null and not (is_bot or is_excluded or is_backend and session_id is null))
+    (user_id is not null and not (is_bot or is_excluded or (is_backend or {{ is_heartbeat('event_type') }}) and session_id is null))
 {%- endmacro %}
 
 

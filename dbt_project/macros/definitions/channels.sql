@@ -1,11 +1,23 @@
 {# Tags say where traffic comes from. A click id fills in for a missing one, and then the referrer. #}
 {% macro traffic_source() -%}
-    coalesce({{ source_name('utm_source') }}, link_source, referer_host, '(direct)')
+    coalesce({{ aliased_source(source_name('utm_source')) }}, link_source, referer_host, '(direct)')
 {%- endmacro %}
 
 
 {% macro source_name(text) -%}
     replaceRegexpOne(lower({{ text }}), '^(https?://)?(www\\.)?([^/]*).*', '\\3')
+{%- endmacro %}
+
+
+{# The source that `source_aliases` gives for a name, else that name. #}
+{% macro aliased_source(name) -%}
+    {%- set aliases -%}
+        assumeNotNull((
+            select (groupArray({{ source_name('trimBoth(alias)') }}), groupArray({{ source_name('trimBoth(source)') }}))
+            from {{ ref('source_aliases') }}
+        ))
+    {%- endset -%}
+    coalesce(nullIf({{ aliases }}.2[indexOf({{ aliases }}.1, ifNull({{ name }}, ''))], ''), {{ name }})
 {%- endmacro %}
 
 

@@ -24,9 +24,9 @@
     Only shapes with one reading go to the decimal parser, which reads "1.234.5" as 1.2345.
     "1,234" may be one and a bit, or over a thousand, so it is neither.
 #}
-{% macro decimal_or_null(number, scale=4) -%}
+{% macro plain_number(number) -%}
     {%- set text = 'replaceRegexpAll(' ~ number ~ ", '[\\\\p{Zs}’\\\\x27]', ' ')" -%}
-    toDecimal64OrNull(multiIf(
+    multiIf(
         match({{ text }}, '^[+-]?[1-9]\\d{0,2},\\d{3}$|^\\D*([eE].*)?$'),
         null,
         match({{ text }}, '^[+-]?(\\d*|[1-9]\\d{0,2}((,\\d{3})+|( \\d{3})+))(\\.\\d*)?([eE][+-]?\\d+)?$'),
@@ -34,7 +34,13 @@
         match({{ text }}, '^[+-]?(\\d*|[1-9]\\d{0,2}((\\.\\d{3})+|( \\d{3})+))(,\\d*)?$'),
         replaceOne(replaceRegexpAll({{ text }}, '[. ]', ''), ',', '.'),
         null
-    ), {{ scale }})
+    )
+{%- endmacro %}
+
+
+{# Rounded, since a float that was 19.99 may come as 19.989999999999998. #}
+{% macro decimal_or_null(number, scale=4) -%}
+    toDecimal64OrNull(toString(round(toDecimal128OrNull({{ plain_number(number) }}, 18), {{ scale }})), {{ scale }})
 {%- endmacro %}
 
 
@@ -70,13 +76,33 @@
 {%- endmacro %}
 
 
-{# One unit of `currency` in the reporting currency, given the rate that was found for it. NULL if that lacks. #}
-{% macro rate_for(currency, rate) -%}
-    if({{ reporting_currency() }} = '' or {{ currency }} in ('', {{ reporting_currency() }}), toDecimal64(1, 10), {{ rate }})
+{# One unit of `currency` in the reporting currency on `day`, from the latest row of `rates`. NULL if that is too old. #}
+{% macro rate_for(currency, day, rates='rates') -%}
+    multiIf(
+        {{ reporting_currency() }} = '' or {{ currency }} in ('', {{ reporting_currency() }}), toDecimal128(1, 14),
+        {{ day }} - {{ rates }}.date <= {{ var('max_rate_age_days') | int }}, {{ rates }}.rate,
+        null
+    )
+{%- endmacro %}
+
+
+{# The rates, for a model whose rows have a `date`. A changed one rebuilds those of its day and later. #}
+{% macro rates_by_date() -%}
+    select currency, date, rate from {{ looked_up(ref('exchange_rate'), 'date', this, as_of=true) }}
 {%- endmacro %}
 
 
 {# An amount without its rate counts as nothing, and `unconverted_revenue` is red. #}
 {% macro converted(amount, rate) -%}
     toDecimal64(round(toDecimal128(ifNull({{ amount }}, 0), 4) * ifNull({{ rate }}, 0), 4), 4)
+{%- endmacro %}
+
+
+{# For dds.reconciliation: how an amount as it was stated becomes the one that is counted. #}
+{% macro counting_steps(currency, stated, counted) -%}
+    [
+        ('converted', {{ currency }}, -{{ stated }}),
+        ('converted', {{ reporting_currency() }}, {{ counted }}),
+        ('counted', {{ reporting_currency() }}, {{ counted }})
+    ]
 {%- endmacro %}

@@ -1,5 +1,10 @@
-{% macro is_refund(event_type) -%}
-    ifNull(match({{ event_type }}, '(?i)^(refund|order[ _]refunded)$'), false)
+{% macro is_refund(event_type, properties) -%}
+    (ifNull(match({{ event_type }}, '(?i)^(refund|order[ _]refunded)$'), false) or ifNull(startsWith({{ revenue_text(properties) }}, '-'), false))
+{%- endmacro %}
+
+
+{% macro is_cancellation(event_type) -%}
+    ifNull(match({{ event_type }}, '(?i)^(order[ _]cancell?ed|cancel[ _]order)$'), false)
 {%- endmacro %}
 
 
@@ -13,12 +18,18 @@
     multiIf(
         {{ properties }} is null,
         '',
-        {{ property(properties, 'order_id') }} != '',
+        {{ is_id(property(properties, 'order_id')) }},
         {{ property(properties, 'order_id') }},
-        {{ revenue_of(properties) }} is not null or {{ is_refund(event_type) }},
+        {{ revenue_of(properties) }} is not null or {{ is_refund(event_type, properties) }},
         'event-' || lower(hex(sipHash64({{ event_id }}))),
         ''
     )::String
+{%- endmacro %}
+
+
+{# Ids match in any letter case, with or without a leading # or a spreadsheet's .0. NULL for none. #}
+{% macro id_key(order_id) -%}
+    nullIf(replaceRegexpAll(lowerUTF8({{ order_id }}), '^#\\s*|[.]0$', ''), '')
 {%- endmacro %}
 
 
@@ -58,8 +69,14 @@
 {%- endmacro %}
 
 
+{# Not paid, and so no order, but it may become one. A mapping gives this status. #}
+{% macro is_no_sale(status) -%}
+    ({{ status }} = 'no_sale')
+{%- endmacro %}
+
+
 {% macro is_usual_status(status) -%}
-    match({{ status }}, '(?i)^(|(partially[ _-])?(paid|refunded|shipped|fulfilled)|completed?|confirmed|processing|delivered|closed)$')
+    match({{ status }}, '(?i)^(|(partial(ly)?[ _-])?(paid|refunded|shipped|fulfilled)|completed?|confirmed|processing|delivered|closed|succeeded)$')
 {%- endmacro %}
 
 
@@ -88,12 +105,6 @@
 {# Tags and ad platforms differ in letter case. #}
 {% macro campaign_key(source, campaign) -%}
     lowerUTF8(concat({{ source }}, '/', {{ campaign }}))::String
-{%- endmacro %}
-
-
-{# The rates, for a model whose rows have a `date`. A changed one rebuilds those of its day and later. #}
-{% macro rates_by_date() -%}
-    select currency, date, rate from {{ looked_up(ref('exchange_rate'), 'date', this, as_of=true) }}
 {%- endmacro %}
 
 

@@ -14,6 +14,12 @@
 {%- endmacro %}
 
 
+{# What an ad platform's own rows of totals are of. After another word, `Total:` may start a campaign's name. #}
+{% macro known_totals_label() -%}
+    (?i): ?(account|campaigns?|ad groups?|filtered.*|all .*|search|display|video|shopping|performance max|demand gen)$
+{%- endmacro %}
+
+
 {# The first and last address of an address, its number, or a network such as 192.0.2.0/24. IPv4 goes as IPv6. #}
 {% macro address_range(text) -%}
     {%- set address = "splitByChar('/', " ~ text ~ ')[1]' -%}
@@ -36,4 +42,22 @@
 {# Of two versions of a table's row, the greater wins. #}
 {% macro row_version() -%}
     (version_at, ifNull(file_at, landed_at), landed_at, origin_position)
+{%- endmacro %}
+
+
+{# A load's batches are a microsecond apart, from the start of such a slot. #}
+{% macro load_slot_us() -%}
+    50000
+{%- endmacro %}
+
+
+{# The same for all files that landed together. #}
+{% macro loaded_at() -%}
+    fromUnixTimestamp64Micro(intDiv(toUnixTimestamp64Micro(landed_at), {{ load_slot_us() }}) * {{ load_slot_us() }}, 'UTC')
+{%- endmacro %}
+
+
+{# The same for the rows of one version that landed together, in whichever files. The greater is the newer. #}
+{% macro edition() -%}
+    (assumeNotNull(coalesce(updated_at, file_at, {{ loaded_at() }})), ifNull(file_at, {{ loaded_at() }}), {{ loaded_at() }})
 {%- endmacro %}

@@ -75,3 +75,10 @@
         replaceAll(extract({{ url }}, {{ parameter_regex("'" ~ name ~ "'") }}), '+', ' ')
     ))), ''), null)
 {%- endmacro %}
+
+
+{# A link's `utm_` tag, or Matomo's. A campaign's id stands in for a name that the link lacks. #}
+{% macro tag_in(url, tag) -%}
+    {%- set own = url_parameter(url, tag | replace('utm', '(?:utm|mtm|pk|matomo|piwik)')) -%}
+    {{ 'coalesce(' ~ own ~ ', ' ~ url_parameter(url, '(?:utm_id|mtm_cid|gad_campaignid)') ~ ')' if tag == 'utm_campaign' else own }}
+{%- endmacro %}

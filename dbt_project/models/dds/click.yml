@@ -14,12 +14,13 @@ models:
             parts: [event_day]
             dated_by: ref('event')
             max_share: "{{ var('max_missing_share') }}"
+            max_rise: "{{ var('max_share_shift') }}"
             min_rows: "{{ var('min_failing_rows') }}"
             waits_for_streams: true
           config:
             severity: "{{ 'error' if 'missing_device' in var('gates') else 'warn' }}"
             tags: [integrity]
-            meta: { threshold: "> {{ var('max_missing_share') }}" }
+            meta: { threshold: "> {{ var('max_missing_share') }}, or the usual share + {{ var('max_share_shift') }}" }
     columns:
       - name: click_id
         description: "{{ doc('click_id') }}"

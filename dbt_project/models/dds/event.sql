@@ -4,7 +4,10 @@
     meta={
         'rebuild_by': 'event_id', 'is_separable': true, 'keeps_inserts': true,
         'indexed_by': ['event_id', click, 'browser_user_agent'],
-        'counted_by': ['landed_at', reporting_date('event_ts'), 'notEmpty(ods_parse_errors)'],
+        'counted_by': [
+            'landed_at', reporting_date('event_ts'), 'notEmpty(ods_parse_errors)',
+            "has(ods_parse_errors, 'location_not_found')",
+        ],
     },
 ) }}
 

@@ -15,12 +15,13 @@ models:
             shown: [event_id, event_ts, landed_at]
             parts: [event_day]
             max_share: "{{ var('max_missing_share') }}"
+            max_rise: "{{ var('max_share_shift') }}"
             min_rows: "{{ var('min_failing_rows') }}"
             waits_for_streams: true
           config:
             severity: "{{ 'error' if 'missing_location' in var('gates') else 'warn' }}"
             tags: [integrity]
-            meta: { threshold: "> {{ var('max_missing_share') }}" }
+            meta: { threshold: "> {{ var('max_missing_share') }}, or the usual share + {{ var('max_share_shift') }}" }
       - share_of_rows:
           name: null_click_ids
           description: Too many unpublished events have no click, and so no user.

@@ -3,7 +3,7 @@
     order_by=[shard(user), 'toDate(event_ts)', bucket(user), user],
     meta={
         'rebuild_by': 'ifNull(click_id, event_id)', 'is_separable': true,
-        'indexed_by': ['ifNull(click_id, event_id)', user, order_key()],
+        'indexed_by': ['ifNull(click_id, event_id)', user, 'id_key'],
     },
 ) }}
 
@@ -16,7 +16,8 @@ events as (
         {{ domain_or_url('referer_url') }} as referer_domain,
         {{ path_as_sent('page_url_path', 'page_url') }} as path_as_sent,
         coalesce(page_url, page_url_path) as address,
-        {{ click_id_in('address') }} as link
+        {{ click_id_in('address') }} as link,
+        {{ order_id_of('properties', 'event_type', 'event_id') }} as order_id
     from {{ scoped(ref('event'), 'ifNull(click_id, event_id)') }}
 ),
 
@@ -54,6 +55,15 @@ clicks as (
     from located
     asof left join {{ ref('geo_range') }} as ranges
         on located.kind = ranges.kind and located.address_number >= ranges.start_ip
+),
+
+id_changes as (
+    select
+        user_custom_id,
+        changed_at,
+        max(user_id) as user_id
+    from {{ looked_up(ref('id_change'), 'user_custom_id', ref('device_line')) }}
+    group by user_custom_id, changed_at
 ),
 
 agents as (
@@ -97,7 +107,11 @@ select
     events.event_type,
     toLowCardinality(coalesce(events.event_name, events.event_type)) as event_name,
     events.click_id as click_id,
-    {{ user_of('clicks.device_id', 'events.click_id') }} as user_id,
+    -- An app with one id goes by the customer's after a sign-in, and is still the same device.
+    coalesce(
+        if(clicks.device_id = sign_ins.as_device_id and not events.is_server, id_changes.user_id, null),
+        {{ user_of('clicks.device_id', 'events.click_id') }}
+    ) as user_id,
     toBool(ifNull(agents.is_bot, false) and not events.is_server) as is_bot,
     toBool(ifNull(clicks.is_excluded, false) or ifNull(hosts.is_excluded, false)) as is_excluded,
     events.properties,
@@ -109,7 +123,7 @@ select
     events.referer_medium,
     {%- for tag in ['utm_source', 'utm_medium', 'utm_campaign', 'utm_content'] %}
         toLowCardinality(
-            coalesce(events.{{ tag }}, {{ url_parameter('events.address', tag) }})
+            coalesce(events.{{ tag }}, {{ tag_in('events.address', tag) }})
         ) as {{ tag }},
     {%- endfor %}
     -- An id that unpaid links carry too only stands in for a missing referrer.
@@ -137,9 +151,12 @@ select
     -- A server that has only one id may have been given the browser's anonymous one.
     toBool(events.is_server and ifNull(clicks.device_id = sign_ins.as_device_id, false)) as may_be_anonymous,
     toBool(events.is_server and events.address is null) as is_backend,
-    {{ order_id_of('events.properties', 'events.event_type', 'events.event_id') }} as order_id
+    events.order_id as order_id,
+    {{ id_key('events.order_id') }} as id_key
 from events
 left any join sign_ins on events.click_id = sign_ins.click_id
 left any join clicks on events.click_id = clicks.click_id
+asof left join id_changes
+    on ifNull(sign_ins.customer_id, '') = id_changes.user_custom_id and events.event_ts >= id_changes.changed_at
 left any join agents on events.browser_user_agent = agents.browser_user_agent
 left any join hosts on events.page_domain = hosts.page_domain and events.referer_domain = hosts.referer_domain

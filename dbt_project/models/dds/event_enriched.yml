@@ -69,3 +69,5 @@ models:
         description: "{{ doc('is_backend') }}"
       - name: order_id
         description: The order that it speaks of, or empty.
+      - name: id_key
+        description: "{{ doc('id_key') }}"

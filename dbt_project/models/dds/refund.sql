@@ -1,85 +1,244 @@
-{{ config(meta={'rebuild_by': 'order_id', 'is_separable': true}) }}
+{{ config(meta={'rebuild_by': 'id_key', 'is_separable': true}) }}
 
 with
 
 orders as (
-    select * from {{ scoped(ref('order_record'), 'order_id') }}
+    select * from {{ scoped(ref('order_record'), 'id_key') }}
+),
+
+rows as (
+    select
+        *,
+        max(is_refund and fate = 'counted') over by_order as has_refund_rows,
+        -- The status `refunded` with no amount is all of it.
+        if(
+            lower(status) = 'refunded' and ifNull(refunded_so_far, 0) = 0 and not (is_refund or has_refund_rows),
+            total,
+            refunded_so_far
+        ) as so_far,
+        if(file_at > min(file_at) over by_order, file_at, null) as noticed_at
+    from {{ scoped(ref('order_row'), 'id_key') }}
+    window by_order as (partition by id_key, account)
+),
+
+editions as (
+    select
+        *,
+        if(updated_at is null and file_at is null, null, max(so_far) over (partition by id_key, account, edition))
+            as versioned_so_far
+    from rows
+),
+
+-- A later version may correct a refund downwards. A row with no version never does.
+corrected as (
+    select
+        *,
+        least(so_far, min(versioned_so_far) over (partition by id_key, account order by edition desc)) as level
+    from editions
+    where so_far is not null
+),
+
+levels as (
+    select
+        id_key,
+        account,
+        assumeNotNull(level) as level,
+        argMin((order_id, currency, origin::String, landed_at, ordered_at), (edition, landed_at, origin_position)) as first,
+        argMax(refunded_at, (edition, landed_at, origin_position)) as stated_at,
+        coalesce(min(updated_at), min(noticed_at)) as changed_at,
+        max(ifNull(refunded_so_far, 0) > 0) as is_stated
+    from corrected
+    where level > 0
+    group by id_key, account, level
+),
+
+-- Each rise of the total is a refund.
+rises as (
+    select
+        id_key,
+        account,
+        first,
+        coalesce(if(stated_at = lagInFrame(stated_at) over in_order, null, stated_at), changed_at, stated_at)
+            as refunded_at,
+        toDecimal64(level - lagInFrame(level) over in_order, 4) as stated,
+        is_stated,
+        false as is_row
+    from levels
+    window in_order as (partition by id_key, account order by level rows unbounded preceding)
+    union all
+    select
+        id_key,
+        account,
+        (order_id, currency, origin::String, landed_at, ordered_at) as first,
+        coalesce(refunded_at, ordered_at) as refunded_at,
+        -assumeNotNull(amount) as stated,
+        true as is_stated,
+        true as is_row
+    from rows
+    where is_refund and fate = 'counted'
+),
+
+-- A file may have each refund both as a row and in its order's total.
+booked as (
+    select * from rises
+    window by_order as (partition by id_key, account)
+    qualify is_row = (sumIf(stated, is_row) over by_order >= sumIf(stated, not is_row) over by_order)
 ),
 
 books as (
     select
-        *,
-        ifNull(refunded_amount, 0) > 0 or lower(status) = 'refunded' as has_refund
-    from {{ scoped(ref('table_row'), order_key()) }}
-    where kind = 'orders'
+        id_key,
+        account,
+        maxOrNullIf(edition.1, so_far is not null or has_refund_rows) as speak_until,
+        greatest(ifNull(max(so_far), 0), -ifNull(sumIf(amount, is_refund and fate = 'counted'), 0)) as refunded
+    from rows
+    group by id_key, account
+),
+
+events as (
+    select
+        own.*,
+        arrayMap(
+            (item, sold) -> multiIf(
+                item.3 != 0, toDecimal128(item.3, 4) * item.2,
+                sold.2 != 0, toDecimal128(sold.3, 4) * item.2 / if(sold.2 = 0, toDecimal64(1, 4), sold.2),
+                null
+            ),
+            own.products,
+            arrayMap(item -> arrayFirst(sold -> sold.1 = item.1, orders.priced_items), own.products)
+        ) as prices,
+        own.amount is null and arrayExists(price -> price is null, prices) as is_unpriced,
+        abs(coalesce(own.amount, if(empty(prices), null, toDecimal64(arraySum(price -> ifNull(price, 0), prices), 4))))
+            as stated,
+        -- What it takes from its order is in the order's currency.
+        if(own.amount is null and not arrayExists(item -> item.3 != 0, own.products), '', own.currency) as stated_in
+    from {{ scoped(ref('order_event'), 'id_key') }} as own
+    left any join orders on own.id_key = orders.id_key and own.account = orders.account
+    where role = 'refund'
 ),
 
 -- The same amount on the same day is one refund that was sent again, unless its refund_id differs.
 tracked as (
     select
-        order_id,
+        id_key,
+        account,
+        min(order_id) as order_id,
         min(event_ts) as refunded_at,
-        abs(coalesce(amount, nullIf(toDecimal64(arraySum(
-            product -> toDecimal128(product.2, 4) * product.3, products
-        ), 4), 0))) as stated,
-        currency
-    from {{ scoped(ref('order_event'), 'order_id') }}
-    where is_refund
+        stated,
+        max(stated_in) as currency,
+        max(is_unpriced) as is_unpriced,
+        max(amount is not null) as is_stated,
+        sum(stated) over (partition by id_key, account order by min(event_ts)) as so_far
+    from events
     group by
-        order_id, stated, currency, refund_id,
+        id_key, account, stated, refund_id, if(amount is null, arraySort(products.1), []),
         if(refund_id = '' and stated is not null, {{ reporting_date('event_ts') }}, null)
+),
+
+dates as (
+    select
+        id_key,
+        account,
+        stated,
+        min(refunded_at) as refunded_at
+    from tracked
+    group by id_key, account, stated
 ),
 
 refunds as (
     select
-        order_id,
-        assumeNotNull(coalesce(refunded_at, updated_at, ordered_at)) as refunded_at,
-        coalesce(nullIf(refunded_amount, 0), amount) as stated,
-        currency::String as currency
-    from books
-    where has_refund
+        booked.id_key as id_key,
+        booked.account as account,
+        first.1 as order_id,
+        assumeNotNull(coalesce(booked.refunded_at, dates.refunded_at, first.5)) as refunded_at,
+        toNullable(booked.stated) as stated,
+        first.2 as currency,
+        false as is_unpriced,
+        is_stated,
+        first.3 as origin,
+        toNullable(first.4) as landed_at
+    from booked
+    left any join dates on booked.id_key = dates.id_key and booked.account = dates.account and booked.stated = dates.stated
     union all
-    -- A row that says "no refund" speaks only for the time up to its version.
+    -- The books speak for the time up to their version. An event soon after it may be a refund that they have.
     select
-        tracked.order_id,
-        tracked.refunded_at,
-        tracked.stated,
-        tracked.currency
+        tracked.id_key as id_key,
+        tracked.account as account,
+        order_id,
+        refunded_at,
+        stated,
+        currency,
+        is_unpriced,
+        is_stated,
+        '' as origin,
+        null as landed_at
     from tracked
-    left any join books on tracked.order_id = books.order_id
+    left any join books on tracked.id_key = books.id_key and tracked.account = books.account
     where not ifNull(
-        books.has_refund or (books.refunded_amount = 0 and books.version_at >= tracked.refunded_at), false
+        refunded_at <= speak_until
+        or refunded_at <= speak_until + interval 1 day and tracked.so_far <= books.refunded,
+        false
     )
 ),
 
--- One without an amount gives back what is left of the order.
-sized as (
+of_orders as (
     select
-        refunds.order_id as order_id,
-        refunded_at,
+        refunds.* except (order_id, currency),
+        coalesce(orders.order_id, refunds.order_id) as order_id,
         {{ reporting_date('refunded_at') }} as date,
-        coalesce(stated, greatest(toDecimal64(
-            orders.amount - ifNull(sum(stated) over (partition by refunds.order_id), 0), 4
-        ), 0)) as amount,
-        if(stated is null, ifNull(orders.currency, ''), refunds.currency) as currency,
-        orders.order_id is not null as has_order
+        coalesce(nullIf(refunds.currency, ''), orders.currency, '') as currency,
+        orders.order_id is not null as has_order,
+        ifNull(orders.is_cancelled, false) as is_cancelled,
+        orders.amount as order_amount,
+        orders.currency as order_currency,
+        orders.revenue as order_revenue
     from refunds
-    left any join orders on refunds.order_id = orders.order_id
-    where not ifNull(orders.is_cancelled, false)
+    left any join orders on refunds.id_key = orders.id_key and refunds.account = orders.account
 ),
 
 rates as (
     {{ rates_by_date() }}
+),
+
+-- Where an order's currencies differ, its refunds are held against it once both are converted.
+sized as (
+    select
+        of_orders.*,
+        {{ rate_for('of_orders.currency', 'of_orders.date') }} as rate,
+        ifNull(max(of_orders.currency != order_currency) over (partition by id_key, account), false) as is_mixed,
+        if(is_mixed and order_amount is not null, order_revenue, order_amount) as most,
+        -- One without an amount gives back what is left of the order.
+        ifNull(if(stated is null, most, if(is_mixed, {{ converted('stated', 'rate') }}, stated)), 0) as size
+    from of_orders
+    asof left join rates on of_orders.currency = rates.currency and of_orders.date >= rates.date
+),
+
+capped as (
+    select
+        *,
+        sum(size) over (
+            partition by id_key, account order by refunded_at, stated, currency, origin rows unbounded preceding
+        ) as so_far,
+        toDecimal64(if(is_cancelled, 0, least(so_far, most) - least(so_far - size, most)), 4) as kept
+    from sized
 )
 
 select
+    id_key,
+    account,
     order_id,
     refunded_at,
-    sized.date as date,
-    amount,
-    sized.currency as currency,
-    {{ converted('amount', rate_for('sized.currency', 'rates.rate')) }} as refunded,
+    date,
+    assumeNotNull(coalesce(stated, kept)) as amount,
+    if(stated is null and is_mixed, {{ reporting_currency() }}, currency) as currency,
+    assumeNotNull(if(is_mixed, kept, {{ converted('kept', 'rate') }})) as refunded,
+    assumeNotNull(if(stated is null or is_cancelled, 0, size - kept)) as excess,
+    if(is_mixed, {{ reporting_currency() }}, capped.currency) as excess_currency,
+    toBool(is_stated) as is_stated,
     toBool(has_order) as has_order,
-    if({{ rate_for('sized.currency', 'rates.rate') }} is null, sized.currency, null) as missing_rate
-from sized
-asof left join rates on sized.currency = rates.currency and sized.date >= rates.date
+    toBool(is_cancelled) as is_cancelled,
+    if(rate is null and not is_cancelled, capped.currency, null) as missing_rate,
+    toBool(is_unpriced and not is_cancelled) as is_unpriced,
+    origin,
+    landed_at
+from capped

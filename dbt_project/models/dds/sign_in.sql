@@ -23,3 +23,14 @@ select distinct
         (name, value) -> (lowerUTF8(name), value), JSONExtract(ifNull(traits, ''), 'Map(String, String)')
     ) as traits
 from calls
+union all
+-- An alias does not say which of its two ids is the device's, so it holds both ways.
+select distinct
+    click_id,
+    {{ device_named('user_custom_id') }} as user_id,
+    {{ person_of('previous_id') }} as person_id,
+    assumeNotNull(previous_id) as customer_id,
+    assumeNotNull(identified_at) as signed_in_at,
+    map() as traits
+from calls
+where {{ is_id('previous_id') }} and previous_id != user_custom_id

@@ -6,6 +6,7 @@ unit_tests:
       vars: { session_gap_minutes: 30 }
     given:
       - { input: ref('sign_in'), rows: [] }
+      - { input: ref('order_record'), rows: [] }
       - input: ref('event_enriched')
         format: csv
         rows: |
@@ -26,6 +27,7 @@ unit_tests:
     model: visit
     given:
       - { input: ref('sign_in'), rows: [] }
+      - { input: ref('order_record'), rows: [] }
       - input: ref('event_enriched')
         format: csv
         rows: |

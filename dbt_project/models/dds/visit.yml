@@ -19,3 +19,6 @@ models:
         description: When its first event happened.
       - name: ended_at
         description: When the last of the device's own events happened.
+      - name: pairs
+        description: >-
+          For each of its orders that the books have, the customer by the tracker and by the books.

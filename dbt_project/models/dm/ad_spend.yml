@@ -1,8 +1,8 @@
 models:
   - name: ad_spend
     description: >-
-      One row per day, source and campaign with spend, under the channel and the spelling that most
-      of the campaign's sessions have.
+      One row per day, account, source and campaign with spend, under the campaign's newest name and
+      the channel that most of its sessions have.
     columns:
       - name: date
         description: The day, as the ad platform counts it.
@@ -16,13 +16,19 @@ models:
           `dm.utm_effectiveness`, else that of its source with the medium `cpc`.
           {{ doc('channel_values') }}
       - name: source
-        description: >-
-          The ad platform, as the campaign's sessions spell it, else as the file of spend in
-          `ods.table_row` does.
+        description: The ad platform, in lower case, or its `source_aliases.source`.
       - name: campaign
         description: >-
-          The campaign, as its sessions spell it, else as the file of spend in `ods.table_row` does.
+          The campaign's newest name in `dm.campaigns`, as its sessions spell it if any do.
       - name: spend
         description: "{{ doc('spend') }}"
       - name: campaign_key
-        description: Source and campaign in lower case, by which spend meets sessions.
+        description: "{{ doc('campaign_key') }}"
+      - name: account
+        description: "{{ doc('account') }}"
+      - name: campaign_id
+        description: "{{ doc('campaign_id') }}"
+      - name: clicks
+        description: "{{ doc('clicks') }}"
+      - name: impressions
+        description: "{{ doc('impressions') }}"

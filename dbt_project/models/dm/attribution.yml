@@ -11,7 +11,7 @@ models:
       - name: channel
         description: "{{ doc('credited_channel') }} {{ doc('channel_values') }}"
       - name: campaign
-        description: "{{ doc('campaign') }}"
+        description: "{{ doc('credited_campaign') }}"
       - name: conversions
         description: The share of conversions credited, a fraction.
       - name: revenue

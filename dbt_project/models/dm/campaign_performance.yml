@@ -13,7 +13,7 @@ models:
       - name: source
         description: "{{ doc('source') }} It is `(none)` for an order with no session before it."
       - name: campaign
-        description: "{{ doc('campaign') }}"
+        description: "{{ doc('credited_campaign') }}"
       - name: orders
         description: The share of orders credited, a fraction.
       - name: revenue

@@ -6,7 +6,7 @@
     },
 ) }}
 
-{% set outcome = 'date, order_id, conversion_session_id, revenue' %}
+{% set outcome = 'date, account, order_id, conversion_session_id, revenue' %}
 
 with
 
@@ -31,7 +31,7 @@ channels as (
 
 unattributed as (
     select * from {{ scoped(ref('orders'), 'order_id') }}
-    where order_id not in (select sessions.order_id from sessions)
+    where (account, order_id) not in (select (sessions.account, sessions.order_id) from sessions)
 ),
 
 all_touches as (
@@ -44,6 +44,7 @@ all_touches as (
     union all
     select
         date,
+        account,
         order_id,
         null as conversion_session_id,
         revenue,
@@ -64,7 +65,7 @@ touches as (
         {{ attribution_weights('number', 'touches', 'is_last_non_direct') }} as weights
     from all_touches
     window journey as (
-        partition by order_id, conversion_session_id
+        partition by account, order_id, conversion_session_id
         order by place
         rows between unbounded preceding and unbounded following
     )
@@ -75,12 +76,23 @@ weighed as (
         *,
         model,
         weight,
-        sum(weight) over (partition by order_id, conversion_session_id, model order by number) as so_far,
-        sum(weight) over (partition by order_id, conversion_session_id, model) as total,
+        sum(weight) over (by_model order by number) as so_far,
+        sum(weight) over by_model as total,
+        {{ campaign_key('source', 'campaign') }} as campaign_key,
+        {{ reporting_date('place.1') }} as touched_on,
         if(order_id = '', 0, revenue) as to_share
     from touches
     array join mapKeys(weights) as model, mapValues(weights) as weight
     where weight > 0
+    window by_model as (partition by account, order_id, conversion_session_id, model)
+),
+
+campaigns as (
+    select
+        campaign_key,
+        valid_from,
+        campaign as name
+    from {{ looked_up(ref('campaigns'), 'campaign_key', this) }}
 )
 
 select
@@ -93,8 +105,11 @@ select
     place.1 as touched_at,
     toLowCardinality(channel) as channel,
     toLowCardinality(source) as source,
-    toLowCardinality(campaign) as campaign,
+    toLowCardinality(ifNull(campaigns.name::Nullable(String), campaign::String)) as campaign,
     toLowCardinality(channel_rule) as channel_rule,
     weight / total as share,
-    {{ part_of('to_share', 'weight', 'so_far', 'total') }} as revenue
+    {{ part_of('to_share', 'weight', 'so_far', 'total') }} as revenue,
+    toLowCardinality(account) as account,
+    toLowCardinality(weighed.campaign_key) as campaign_key
 from weighed
+asof left join campaigns on weighed.campaign_key = campaigns.campaign_key and weighed.touched_on >= campaigns.valid_from

@@ -5,7 +5,7 @@ models:
       - machinery.incremental_unique:
           name: unique_credits
           arguments:
-            column_name: (order_id, conversion_session_id, model, touch_number)
+            column_name: (account, order_id, conversion_session_id, model, touch_number)
             by: "{{ outcome_key() }}"
           config: { tags: [integrity], meta: { row_key: false } }
     columns:
@@ -28,10 +28,14 @@ models:
       - name: source
         description: "{{ doc('source') }} It is `(none)` for an order with no session before it."
       - name: campaign
-        description: "{{ doc('campaign') }}"
+        description: "{{ doc('credited_campaign') }}"
       - name: channel_rule
         description: "{{ doc('channel_rule') }} It is empty if the channel is `Unattributed`."
       - name: share
         description: The touch's part of the whole, up to 1.
       - name: revenue
         description: That part of an order's revenue. Zero for a conversion.
+      - name: account
+        description: "{{ doc('account') }}"
+      - name: campaign_key
+        description: Source and campaign in lower case, as the link has them.

@@ -9,6 +9,7 @@ unit_tests:
       - { input: ref('visit'), rows: [] }
       - { input: ref('backend_event'), rows: [] }
       - { input: ref('order_record'), rows: [] }
+      - { input: ref('customer_tie'), rows: [] }
       - input: ref('goals')
         rows:
           - { match_on: page, pattern: /thanks*, is_conversion: "false" }
@@ -33,6 +34,7 @@ unit_tests:
   - name: sessions_take_the_first_channel_rule_that_fits
     model: sessions
     given:
+      - { input: ref('source_aliases'), rows: [] }
       - input: ref('ga4_sources')
         rows: [{ source: news.google.com, source_category: search }]
       - input: ref('source_categories')
@@ -137,6 +139,7 @@ unit_tests:
   - name: each_model_shares_out_an_order_to_the_last_decimal
     model: credits
     given:
+      - { input: ref('campaigns'), rows: [] }
       - { input: ref('channel_rules'), rows: [] }
       - { input: ref('source_categories'), rows: [] }
       - { input: ref('ga4_sources'), rows: [] }

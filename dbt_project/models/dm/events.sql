@@ -24,17 +24,23 @@ events as (
         {{ normal_path('path_as_sent') }} as page_url_path,
         {{ matched_patterns() }} as matched_patterns,
         toBool(hasAny(matched_patterns, goal_patterns)) as is_goal,
-        hasAny(matched_patterns, conversion_patterns) and not {{ is_refund('event_type') }} as is_conversion
+        hasAny(matched_patterns, conversion_patterns) and not ({{ is_refund('event_type', 'properties') }} or {{ is_cancellation('event_type') }}) as is_conversion
     from {{ scoped(ref('event_enriched'), 'ifNull(user_id, event_id)') }}
+),
+
+ties as (
+    select * from {{ looked_up(ref('customer_tie'), 'person_id', ref('visit')) }}
 ),
 
 sessions as (
     select
         user_id as user_key,
         started_at,
+        ended_at,
         session_id as own_session_id,
-        person_id as own_person_id
-    from {{ scoped(ref('visit'), 'user_id') }}
+        coalesce(ties.same_as, visits.person_id) as own_person_id
+    from {{ scoped(ref('visit'), 'user_id') }} as visits
+    left any join ties on visits.person_id = ties.person_id
     where not is_backend
 ),
 
@@ -43,13 +49,15 @@ backend as (
         event_id,
         session_id as joined_session_id,
         session_user_id as joined_user_id,
-        person_id as joined_person_id
-    from {{ scoped(ref('backend_event'), 'user_id') }}
+        coalesce(ties.same_as, sent.person_id) as joined_person_id
+    from {{ scoped(ref('backend_event'), 'user_id') }} as sent
+    left any join ties on sent.person_id = ties.person_id
 ),
 
 orders as (
     select
         event_id,
+        order_id as placed_order_id,
         revenue as order_revenue
     from {{ scoped(ref('order_record'), 'ifNull(user_id, event_id)') }}
     where event_id is not null
@@ -58,8 +66,9 @@ orders as (
 in_sessions as (
     select
         events.*,
-        sessions.own_session_id,
-        sessions.own_person_id
+        -- A heartbeat may come long after its session.
+        if(events.event_ts <= sessions.ended_at, sessions.own_session_id, null) as own_session_id,
+        if(events.event_ts <= sessions.ended_at, sessions.own_person_id, null) as own_person_id
     from events
     asof left join sessions on events.user_key = sessions.user_key and events.event_ts >= sessions.started_at
 )
@@ -106,9 +115,9 @@ select
     matched_patterns::Array(LowCardinality(String)) as matched_patterns,
     {{ properties_named('properties', var('mart_properties')) }} as properties,
     multiIf(is_backend, joined_person_id, is_counted, own_person_id, null) as person_id,
-    multiIf(is_backend, joined_user_id, is_counted, user_id, null) as session_user_id,
+    multiIf(is_backend, joined_user_id, is_counted and own_session_id is not null, user_id, null) as session_user_id,
     is_backend,
-    order_id,
+    ifNull(placed_order_id, order_id) as order_id,
     toBool(is_conversion and order_id != '' and not is_bot and not is_excluded and order_revenue is null)
         as is_repeat,
     toBool(is_conversion and not is_repeat) as is_conversion,

@@ -2,30 +2,53 @@
 
 with
 
-sessions as (
-    select * from {{ scoped(ref('sessions'), 'date', without=['person_id']) }}
+of_traffic as (
+    {{ traffic_figures(scoped(ref('sessions'), 'date', without=['person_id'])) }}
 ),
 
-totals as (
+campaigns as (
+    select * from {{ scoped(ref('campaign_performance'), 'date') }}
+),
+
+entries as (
     select
         date,
-        channel_or_all,
+        '' as channel,
+        map('orders', toDecimal128(orders, 4), 'order_revenue', revenue, 'refunds', refunds) as figures
+    from {{ scoped(ref('revenue_daily'), 'date') }}
+    union all
+    -- Each published day has this figure, so that its first orders show as a change.
+    select
+        date,
+        '' as channel,
+        map('orders', toDecimal128(0, 4)) as figures
+    from {{ scoped(ref('daily_kpi'), 'date') }}
+    union all
+    select
+        date,
+        '' as channel,
+        map('spend', spend, 'orders', toDecimal128(0, 4)) as figures
+    from campaigns
+    where model = 'linear'
+    union all
+    select
+        date,
+        channel::String as channel,
         map(
-            'users', toDecimal128(uniqExact(user_id), 4),
-            'sessions', toDecimal128(count(), 4),
-            'pageviews', toDecimal128(sum(pageviews), 4),
-            'conversions', toDecimal128(countIf(is_converted), 4),
-            'revenue', toDecimal128(sum(revenue), 4)
+            concat('order_revenue by ', model, ' for ', campaign), revenue,
+            concat('spend for ', campaign), if(model = 'linear', spend, 0)
         ) as figures
-    from sessions
-    array join [channel, ''] as channel_or_all
-    group by date, channel_or_all
+    from campaigns
 )
 
+select * from of_traffic
+union all
 select
     date,
-    toLowCardinality(channel_or_all) as channel,
+    toLowCardinality(channel) as channel,
     toLowCardinality(figure) as figure,
-    value
-from totals
-array join mapKeys(figures) as figure, mapValues(figures) as value
+    sum(amount) as value
+from entries
+array join mapKeys(figures) as figure, mapValues(figures) as amount
+group by date, channel, figure
+having value != 0 or figure = 'orders'

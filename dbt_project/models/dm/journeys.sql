@@ -18,7 +18,9 @@ outcomes as (
         toNullable(session_id) as outcome_session_id,
         date,
         assumeNotNull(converted_at) as reached_at,
-        revenue
+        revenue,
+        '' as account,
+        false as is_anothers
     from sessions
     where is_converted
     {%- for person in ('person_id', 'guest_id') %}
@@ -29,7 +31,10 @@ outcomes as (
             session_id as outcome_session_id,
             date,
             coalesce(tracked_at, ordered_at) as reached_at,
-            revenue
+            revenue,
+            account::String as account,
+            -- In another person's session, that session alone is a touch.
+            {{ 'session_id is not null' if person == 'guest_id' else 'false' }} as is_anothers
         from {{ scoped(ref('orders'), person) }}
         where {{ person }} is not null
     {%- endfor %}
@@ -71,6 +76,7 @@ starts as (
 windows as (
     select
         outcomes.*,
+        if(is_anothers, own.number, null) as only_number,
         coalesce(own.started_at, outcomes.reached_at)
         - interval {{ var('attribution_window_days') | int }} day as window_starts_at
     from outcomes
@@ -81,8 +87,8 @@ windows as (
 ends as (
     select
         windows.*,
-        ifNull(marked.last_number, 0) as last_number,
-        ifNull(marked.last_non_direct, 0) as last_non_direct
+        assumeNotNull(coalesce(only_number, marked.last_number, 0)) as last_number,
+        assumeNotNull(coalesce(only_number, marked.last_non_direct, 0)) as last_non_direct
     from windows
     asof left join marked on windows.person_id = marked.person_id and windows.reached_at >= marked.started_at
 ),
@@ -91,7 +97,7 @@ ends as (
 spans as (
     select
         ends.*,
-        ifNull(starts.earliest, last_number + 1) as first_number,
+        assumeNotNull(coalesce(only_number, starts.earliest, last_number + 1)) as first_number,
         arraySlice(arrayDistinct(arrayConcat(
             [first_number, greatest(last_non_direct, first_number)],
             range(last_number, greatest(first_number, last_number - {{ most }}), -1)
@@ -122,6 +128,7 @@ select
     of_buyers.campaign,
     of_buyers.channel_rule,
     arrayFilter(touch -> touch.1 <= steps.reached_at, of_buyers.later_touches) as later_touches,
-    toUInt32(steps.last_number - steps.first_number + 1 - length(steps.numbers)) as touches_cut
+    toUInt32(steps.last_number - steps.first_number + 1 - length(steps.numbers)) as touches_cut,
+    toLowCardinality(steps.account) as account
 from steps
 inner join of_buyers on steps.person_id = of_buyers.person_id and steps.step = of_buyers.number

@@ -33,3 +33,5 @@ models:
         description: "{{ doc('later_touches') }} Only those up to the order or conversion are here."
       - name: touches_cut
         description: How many more sessions there are than count. Repeated on each row.
+      - name: account
+        description: "{{ doc('account') }}"

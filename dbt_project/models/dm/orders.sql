@@ -10,52 +10,71 @@ events as (
     select
         event_id,
         session_id,
-        person_id,
-        -- No customer has ever signed in on the session's device.
-        person_id = ifNull(session_user_id, user_id) as is_guest
+        person_id
     from {{ scoped(ref('events'), order_key()) }}
     where order_id != ''
 ),
 
 refunds as (
     select
+        account,
         order_id,
         sum(refunded) as refunded
     from {{ scoped(ref('refund'), 'order_id') }}
-    group by order_id
+    group by account, order_id
+),
+
+ties as (
+    select * from {{ looked_up(ref('customer_tie'), 'person_id', ref('order_record')) }}
 ),
 
 orders as (
     select
         own.order_id as order_id,
-        if(own.is_erased, null, coalesce(own.person_id, events.person_id)) as person_id,
+        if(own.is_erased, null, coalesce(ties.same_as, own.person_id, events.person_id)) as person_id,
         if(own.is_erased, null, events.session_id) as session_id,
-        if(events.is_guest and not own.is_erased, events.person_id, null) as guest_id,
-        own.* except (order_id, person_id)
+        if(own.is_erased or events.session_id is null and not own.is_anonymous, null, events.person_id) as guest_id,
+        own.person_id as named_id,
+        own.* except (order_id, person_id, event_id)
     from {{ scoped(ref('order_record'), 'order_id') }} as own
     left any join events on own.event_id = events.event_id
+    left any join ties on own.person_id = ties.person_id
     where not own.is_cancelled
 ),
 
-customers as (
-    select
-        person_id,
-        valid_from,
-        {{ traits_named('traits', var('mart_traits')) }} as traits
-    from {{ looked_up(ref('customer'), 'person_id', this) }}
-),
+{% for name, through in (('by_person', this), ('by_named_id', ref('order_record'))) %}
+    {{ name }} as (
+        select
+            person_id,
+            valid_from,
+            {{ traits_named('traits', var('mart_traits')) }} as traits
+        from {{ looked_up(ref('customer'), 'person_id', through) }}
+    ),
+{% endfor %}
 
 with_traits as (
     select
         orders.*,
-        customers.traits
+        by_person.traits
     from orders
-    asof left join customers
-        on assumeNotNull(orders.person_id) = customers.person_id and orders.ordered_at >= customers.valid_from
+    asof left join by_person
+        on assumeNotNull(orders.person_id) = by_person.person_id and orders.ordered_at >= by_person.valid_from
+),
+
+-- A customer with two ids may have traits under either.
+with_all_traits as (
+    select
+        with_traits.* except (traits),
+        mapUpdate(with_traits.traits, by_named_id.traits) as traits
+    from with_traits
+    asof left join by_named_id
+        on
+            ifNull(with_traits.named_id, defaultValueOfTypeName('UUID')) = by_named_id.person_id
+            and with_traits.ordered_at >= by_named_id.valid_from
 )
 
 select
-    with_traits.order_id as order_id,
+    own.order_id as order_id,
     person_id,
     session_id,
     ordered_at,
@@ -69,6 +88,9 @@ select
     toLowCardinality(currency) as currency,
     products,
     tracked_at,
-    nullIf(guest_id, person_id) as guest_id
-from with_traits
-left any join refunds on with_traits.order_id = refunds.order_id
+    nullIf(guest_id, person_id) as guest_id,
+    toLowCardinality(own.account) as account,
+    tax,
+    shipping
+from with_all_traits as own
+left any join refunds on own.order_id = refunds.order_id and own.account = refunds.account

@@ -1,13 +1,14 @@
 models:
   - name: orders
     description: One row per order, tracked or not. A cancelled one is none.
+    data_tests:
+      - machinery.incremental_unique:
+          name: unique_orders
+          arguments: { column_name: "(account, order_id)", by: order_id }
+          config: { tags: [integrity], meta: { row_key: false } }
     columns:
       - name: order_id
         description: "{{ doc('order_id') }}"
-        data_tests:
-          - machinery.incremental_unique:
-              name: unique_orders
-              config: { tags: [integrity], meta: { row_key: false } }
       - name: person_id
         description: >-
           The customer whom the order names, else its session's person. NULL if unknown or erased.
@@ -38,5 +39,11 @@ models:
         description: "{{ doc('tracked_at') }}"
       - name: guest_id
         description: >-
-          The person of its event, if that is a device on which nobody has signed in while the
-          order names a customer. The sessions of both share the credit.
+          The person of its event, if that is not its customer, as at a clerk's till. The order's
+          session is then a touch all the same.
+      - name: account
+        description: "{{ doc('account') }}"
+      - name: tax
+        description: "{{ doc('tax') }}"
+      - name: shipping
+        description: "{{ doc('shipping') }}"

@@ -4,16 +4,19 @@ with
 
 refunds as (
     select
+        account,
         order_id,
         date,
         sum(refunded) as of_day,
         arrayJoin(mapKeys({{ attribution_weights(1, 1, 1) }})) as model
     from {{ scoped(ref('refund'), 'order_id') }}
-    group by order_id, date
+    where refunded != 0
+    group by account, order_id, date
 ),
 
 credits as (
     select
+        account::String as account,
         order_id,
         model::String as model,
         touch_number,
@@ -34,12 +37,12 @@ weighed as (
         ifNull(credits.campaign, '(not set)') as campaign,
         ifNull(credits.touch_number, 1) as touch_number,
         toInt64(round(ifNull(credits.share, 1) * 1e12)) as weight,
-        sum(weight) over (
-            partition by refunds.order_id, refunds.date, refunds.model order by touch_number
-        ) as so_far,
-        sum(weight) over (partition by refunds.order_id, refunds.date, refunds.model) as total
+        sum(weight) over (by_model order by touch_number) as so_far,
+        sum(weight) over by_model as total
     from refunds
-    left join credits on refunds.order_id = credits.order_id and refunds.model = credits.model
+    left join credits
+        on refunds.order_id = credits.order_id and refunds.account = credits.account and refunds.model = credits.model
+    window by_model as (partition by refunds.account, refunds.order_id, refunds.date, refunds.model)
 )
 
 select
@@ -50,5 +53,6 @@ select
     toLowCardinality(channel) as channel,
     toLowCardinality(source) as source,
     toLowCardinality(campaign) as campaign,
-    {{ part_of('of_day', 'weight', 'so_far', 'total') }} as refunded
+    {{ part_of('of_day', 'weight', 'so_far', 'total') }} as refunded,
+    toLowCardinality(account) as account
 from weighed

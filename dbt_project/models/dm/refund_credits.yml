@@ -17,6 +17,8 @@ models:
       - name: source
         description: "{{ doc('source') }} It is `(none)` for an order with no session before it."
       - name: campaign
-        description: "{{ doc('campaign') }}"
+        description: "{{ doc('credited_campaign') }}"
       - name: refunded
         description: The touch's part of that day's refunds of the order, in the reporting currency.
+      - name: account
+        description: "{{ doc('account') }}"

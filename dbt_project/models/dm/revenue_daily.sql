@@ -16,6 +16,7 @@ entries as (
         toDecimal64(0, 4) as revenue,
         refunded
     from {{ scoped(ref('refund'), 'date') }}
+    where refunded != 0
 )
 
 select

@@ -7,7 +7,7 @@ with
 lines as (
     {{ json_lines(
         source('stg', 'browser_raw'),
-        texts=['event_id', 'event_timestamp', 'click_id', 'properties'] + clocks,
+        texts=['event_id', 'event_timestamp', 'click_id', 'properties', 'delay_us'] + clocks,
         labels=[
             'event_type', 'event_name', 'is_server', 'is_provisional',
             'browser_name', 'browser_user_agent', 'browser_language',
@@ -29,7 +29,9 @@ typed as (
         {%- endfor %}
         {{ is_uncorrected('timestamp_text', *clocks) }} as is_uncorrected,
         if(is_uncorrected, {{ corrected_instant(*clocks) }}, null) as corrected_ts,
-        coalesce(corrected_ts, {{ instant_or_null('timestamp_text') }}) as event_ts,
+        -- A mapping's `event_order` parts the events of one instant.
+        coalesce(corrected_ts, {{ instant_or_null('timestamp_text') }})
+        + toIntervalMicrosecond(toUInt32OrZero(fields.delay_us)) as event_ts,
         lower({{ trimmed('is_server') }}) as server_text,
         if(startsWith(properties_text, '{'), properties_text, null) as properties,
         coalesce(

@@ -5,7 +5,7 @@ with
 lines as (
     {{ json_lines(
         source('stg', 'device_raw'),
-        texts=['click_id', 'user_custom_id', 'user_domain_id', 'identified_at', 'traits'],
+        texts=['click_id', 'user_custom_id', 'user_domain_id', 'identified_at', 'traits', 'previous_id'],
         labels=['os', 'os_name', 'os_timezone', 'device_type', 'device_is_mobile'],
     ) }}
 ),
@@ -36,6 +36,7 @@ select
     user_domain_id,
     identified_at,
     {{ text_or_null('traits') }} as traits,
+    {{ text_or_null('previous_id') }} as previous_id,
     {{ error_codes({
         'invalid_device_is_mobile': "device_is_mobile is null and mobile_text != ''",
         'invalid_user_domain_id': "user_domain_id is null and user_text != ''",

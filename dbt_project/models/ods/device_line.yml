@@ -37,6 +37,8 @@ models:
         description: "{{ doc('user_custom_id') }}"
       - name: user_domain_id
         description: "{{ doc('user_domain_id') }}"
+      - name: previous_id
+        description: "{{ doc('previous_id') }}"
       - name: parse_errors
         description: "{{ doc('parse_errors') }}"
       - name: error_reason

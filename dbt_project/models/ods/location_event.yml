@@ -33,6 +33,8 @@ models:
         description: "{{ doc('utm_campaign') }}"
       - name: utm_content
         description: "{{ doc('utm_content') }}"
+      - name: is_provisional
+        description: "{{ doc('is_provisional') }}"
       - name: parse_errors
         description: "{{ doc('parse_errors') }}"
       - name: origin

@@ -7,7 +7,7 @@ lines as (
         source('stg', 'location_raw'),
         texts=['event_id', 'page_url', 'referer_url'],
         labels=[
-            'page_url_path', 'referer_medium',
+            'page_url_path', 'referer_medium', 'is_provisional',
             'utm_source', 'utm_medium', 'utm_campaign', 'utm_content',
         ],
     ) }}
@@ -32,6 +32,7 @@ select
     {{ text_or_null('utm_medium') }} as utm_medium,
     {{ text_or_null('utm_campaign') }} as utm_campaign,
     {{ text_or_null('utm_content') }} as utm_content,
+    cast(fields.is_provisional = 'true' as Bool) as is_provisional,
     cast([] as Array(LowCardinality(String))) as parse_errors,
     {{ line_columns() }}
 from typed

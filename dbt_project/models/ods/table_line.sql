@@ -1,17 +1,24 @@
 {{ config(**line_table('table', 'row_key')) }}
 
-{% set texts = ['order_id', 'customer_id', 'status', 'source', 'campaign', 'country', 'region'] %}
+{% set texts = [
+    'order_id', 'customer_id', 'status', 'source', 'campaign', 'country', 'region',
+    'account', 'alternate_id', 'cancelled_at', 'refund_of', 'product_id', 'campaign_id', 'rate_currency',
+] %}
 {% set times = ['ordered_at', 'updated_at', 'refunded_at', 'date'] %}
 {% set amounts = ['amount', 'refunded_amount', 'spend'] %}
+{# No total depends on these, so one that is unreadable is NULL. #}
+{% set details = ['tax', 'shipping', 'quantity', 'price'] %}
+{% set integers = ['clicks', 'impressions', 'row_hash', 'breakdown', 'layout'] %}
 {% set others = ['currency', 'rate', 'traits', 'start_ip', 'end_ip'] %}
 {% set of_erasure = ['refund_id', 'products', 'is_refund', 'is_erased'] %}
+{% set is_rounded = "match({}, '\\\\b\\\\d[.,]\\\\d+E\\\\+\\\\d')" %}
 
 with
 
 lines as (
     {{ json_lines(
         source('stg', 'table_raw'),
-        texts=texts + times + amounts + others + of_erasure,
+        texts=texts + times + amounts + details + integers + others + of_erasure,
         labels=['kind', 'label'],
     ) }}
 ),
@@ -23,10 +30,13 @@ typed as (
         {%- for name in times %}
             {{ instant_or_day('fields.' ~ name) }} as {{ name }},
         {%- endfor %}
-        {%- for name in amounts %}
+        {%- for name in amounts + details %}
             {{ decimal_or_null(number_in('fields.' ~ name)) }} as {{ name }},
         {%- endfor %}
         nullIf(greatest({{ decimal_or_null(number_in('fields.rate'), 10) }}, 0), 0) as rate,
+        -- WooCommerce's refund is a row with an id of its own, and its order's as the parent.
+        fields.refund_of not in ('', '0') and ifNull(amount <= 0, false) as is_child,
+        replaceRegexpOne(if(is_child, fields.refund_of, fields.order_id), '^(#?\\d+)[.]0$', '\\1') as order_id,
         {{ address_range('fields.start_ip') }} as start_ip,
         {{ address_range('fields.end_ip') }} as end_ip,
         coalesce(toDateOrNull(extract(fields.date, '^\\d{4}-\\d\\d-\\d\\d')), {{ reporting_date('date') }})
@@ -44,7 +54,7 @@ typed as (
             kind = '', 'invalid_json',
             missing != '', missing || '_missing',
             {%- for name in times %}
-                fields.{{ name }} != '' and ifNull(toYear({{ name }}), 0) < 2000, '{{ name }}_unreadable',
+                fields.{{ name }} != '' and ifNull(toYear({{ name }}), 0) < 1999, '{{ name }}_unreadable',
             {%- endfor %}
             {%- for name in amounts + ['rate'] %}
                 fields.{{ name }} != '' and {{ name }} is null, '{{ name }}_unreadable',
@@ -52,7 +62,7 @@ typed as (
             not match(currency, '^([A-Z]{3})?$'), 'currency_unreadable',
             ordered_at > landed_at + interval 1 day, 'ordered_at_in_future',
             -- As in 1.23457E+12.
-            match(fields.order_id || ' ' || fields.customer_id, '\\b\\d[.,]\\d+E\\+\\d'),
+            {{ is_rounded.format("fields.order_id || ' ' || fields.customer_id") }},
             'id_rounded_by_a_spreadsheet',
             kind = 'geoip' and empty(start_ip), 'start_ip_unreadable',
             fields.end_ip != '' and end_ip[-1] < start_ip[1], 'end_ip_unreadable',
@@ -65,45 +75,82 @@ summed as (
     select
         *,
         coalesce(amount, spend) as figure,
-        -- The row itself is among those that are added up, unless it has a fault.
-        ifNull(figure * if(fault is null, 2, 1), 0) as sum_if_total,
-        abs(sum_if_total - sumIf(figure, fault is null) over by_file) < 0.1 as is_sum_of_file,
-        abs(sum_if_total - sumIf(figure, fault is null) over by_day) < 0.1 as is_sum_of_day
+        fault is null and not match(fields.label, '{{ known_totals_label() }}') as is_added,
+        -- The row itself may be among those that are added up. Each of them was rounded.
+        ifNull(figure * (1 + is_added), 0) as sum_if_total,
+        {%- for part in ('file', 'day') %}
+            ifNull(
+                abs(toFloat64(sum_if_total - sumIf(figure, is_added) over by_{{ part }}))
+                < 0.1 + 0.005 * sqrt(count() over by_{{ part }})
+                and (position(fields.label, ':') = 0 or countIf(is_added) over by_{{ part }} > 2),
+                false
+            ) as is_sum_of_{{ part }},
+        {%- endfor %}
+        maxIf(day, fault is null) over by_file as last_day,
+        fault is null and fields.product_id != '' and amount >= 0 as is_item,
+        -- Items that were each stamped when they were synced are still one version.
+        uniqExactIf(fields.product_id, is_item) over by_order = count() over by_order
+        and max(updated_at) over by_order - min(updated_at) over by_order < 3600 as is_one_version,
+        max(fault is null) over by_order as has_head,
+        max(updated_at) over by_order as last_updated_at
     from typed
     window
         by_file as (partition by landed_at),
-        by_day as (partition by landed_at, day)
+        by_day as (partition by landed_at, day),
+        by_order as (partition by landed_at, fields.account, order_id)
+),
+
+versioned as (
+    select
+        * except (updated_at),
+        if(ifNull(is_one_version, false) or fields.amount = '' and order_id != '', last_updated_at, updated_at)
+            as updated_at
+    from summed
+),
+
+compared as (
+    select
+        *,
+        uniqExactIf(amount, is_item) over by_version > 1
+        and uniqExactIf(fields.product_id, is_item) over by_version > 1 as has_unlike_items
+    from versioned
+    window by_version as (partition by landed_at, fields.account, order_id, fields.customer_id, updated_at)
 ),
 
 judged as (
     select
         *,
+        max(has_unlike_items) over (partition by landed_at) as has_item_amounts,
         -- A campaign may be called Total, and a row of totals may have no label.
         ifNull(if(
-            fields.label != '',
-            fault is not null or position(fields.label, ':') > 0 or fields.label = fields.customer_id
+            fields.label != '' and (fields.label != fields.campaign or fields.campaign_id = ''),
+            not is_added or fields.label = fields.customer_id
             or (figure is not null and (is_sum_of_file or is_sum_of_day)),
-            missing != '' and fields.order_id = '' and figure is not null and is_sum_of_file
+            missing != '' and order_id = '' and figure is not null and is_sum_of_file
         ), false) as is_total,
-        if(is_total, 'totals_row', fault) as error_reason
-    from summed
+        -- An export with a row for each item may have the order's own columns in the first one only.
+        kind = 'orders' and order_id != '' and fields.amount = '' and has_head and not has_item_amounts
+            as is_further_item,
+        multiIf(is_total, 'totals_row', is_further_item, null, fault) as error_reason
+    from compared
 )
 
 select
     kind,
-    concat(kind, '/', ifNull(multiIf(
-        kind = 'orders', fields.order_id,
+    concat(kind, '/', if(fields.account = '', '', fields.account || '/'), ifNull(multiIf(
+        kind = 'orders' and (is_child or amount < 0), concat(order_id, '/', ordered_at, '/', amount),
+        kind = 'orders', order_id,
         kind = 'ad_spend', concat(day, '/', {{ campaign_key('source', 'fields.campaign') }}),
-        kind = 'exchange_rates', concat(day, '/', currency),
+        kind = 'exchange_rates', concat(day, '/', currency, fields.rate_currency),
         concat(landed_at, '/', origin_position)
     ), ''))::String as row_key,
     assumeNotNull(coalesce(updated_at, file_at, landed_at)) as version_at,
     file_at,
     updated_at,
-    fields.order_id as order_id,
+    order_id,
     fields.customer_id as customer_id,
     ordered_at,
-    toLowCardinality(fields.status) as status,
+    toLowCardinality(if(match(fields.cancelled_at, '[1-9]'), 'cancelled', fields.status)) as status,
     figure as amount,
     toLowCardinality(currency) as currency,
     abs(refunded_amount) as refunded_amount,
@@ -118,8 +165,22 @@ select
     toLowCardinality(fields.country) as country,
     toLowCardinality(fields.region) as region,
     toBool(fields.is_erased = 'true') as is_erased,
-    toBool(fields.is_refund = 'true') as is_refund,
-    fields.refund_id as refund_id,
+    toBool(fields.is_refund = 'true' or is_child) as is_refund,
+    if(is_child, fields.order_id, fields.refund_id) as refund_id,
     fields.products as products,
+    toLowCardinality(fields.account) as account,
+    toLowCardinality(upperUTF8(fields.rate_currency)) as rate_currency,
+    toDecimal128OrNull({{ plain_number(number_in('fields.rate')) }}, 18) as exact_rate,
+    {%- for name in ('alternate_id', 'campaign_id') %}
+        if({{ is_rounded.format('fields.' ~ name) }}, '', replaceRegexpOne(fields.{{ name }}, '[.]0$', '')) as {{ name }},
+    {%- endfor %}
+    fields.product_id as product_id,
+    {{ details | join(', ') }},
+    {%- for name in integers %}
+        toUInt64OrNull(fields.{{ name }}) as {{ name }},
+    {%- endfor %}
+    toBool(has_item_amounts) as has_item_amounts,
+    last_day as file_ends_on,
+    toLowCardinality(splitByChar('@', mapping::String)[1]) as mapping,
     {{ line_columns() }}
 from judged

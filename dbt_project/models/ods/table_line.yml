@@ -56,11 +56,50 @@ models:
       - name: is_erased
         description: Whether an erasure has taken the customer out of this order.
       - name: is_refund
-        description: Whether a row of `erased_orders` is a refund.
+        description: Whether the row names the order that it refunds, or is an erased refund.
       - name: refund_id
         description: "{{ doc('refund_id') }}"
       - name: products
         description: The items of a row of `erased_orders`, as JSON.
+      - name: account
+        description: "{{ doc('account') }}"
+      - name: rate_currency
+        description: "{{ doc('rate_currency') }}"
+      - name: exact_rate
+        description: "{{ doc('exact_rate') }}"
+      - name: alternate_id
+        description: Another id under which the tracker may know the order.
+      - name: campaign_id
+        description: "{{ doc('campaign_id') }}"
+      - name: product_id
+        description: The product, if the row is an item of an order.
+      - name: tax
+        description: The tax that the row states, in `currency`.
+      - name: shipping
+        description: The shipping that the row states, in `currency`.
+      - name: quantity
+        description: How many of the product.
+      - name: price
+        description: The price of one, in `currency`.
+      - name: clicks
+        description: "{{ doc('clicks') }}"
+      - name: impressions
+        description: "{{ doc('impressions') }}"
+      - name: row_hash
+        description: A short hash of all the row's cells, which tells a copy.
+      - name: breakdown
+        description: >-
+          A hash of the further cells that part a campaign's spend, such as its ad group.
+      - name: layout
+        description: A hash of the file's column names.
+      - name: has_item_amounts
+        description: >-
+          Whether some order in its file has items of different amounts. Each amount is then an
+          item's own.
+      - name: file_ends_on
+        description: The last `date` in its file.
+      - name: mapping
+        description: The mapping that read it, without the account.
       - name: error_reason
         description: "{{ doc('error_reason') }}"
       - name: rejected_raw

@@ -9,7 +9,11 @@
 with
 
 lines as (
-    select * except (error_reason, rejected_raw)
+    select
+        * except (
+            error_reason, rejected_raw, alternate_id, campaign_id, product_id, tax, shipping, quantity, price,
+            clicks, impressions, row_hash, breakdown, layout, has_item_amounts, file_ends_on, mapping
+        )
     from {{ scoped(ref('table_line'), 'row_key') }}
     where error_reason is null
 ),

@@ -2,7 +2,8 @@ models:
   - name: table_row
     description: >-
       One row per `row_key`: its newest version. The rows that one file has for a day and campaign
-      are added up.
+      are added up. Which rows of orders and spend count is decided in `dds.order_row` and
+      `dds.spend_row`.
     data_tests:
       - lines_add_up:
           name: lines_add_up_table
@@ -71,6 +72,12 @@ models:
         description: "{{ doc('refund_id') }}"
       - name: products
         description: The items of a row of `erased_orders`, as JSON.
+      - name: account
+        description: "{{ doc('account') }}"
+      - name: rate_currency
+        description: "{{ doc('rate_currency') }}"
+      - name: exact_rate
+        description: "{{ doc('exact_rate') }}"
       - name: origin
         description: "{{ doc('origin') }}"
       - name: origin_partition

@@ -3,11 +3,13 @@
     `parts` on its own, so that a backfill hides no lost day. It fails, with the rows, where the share
     is above `max_share` and there are at least `min_rows`. Accepted rows do not count.
 
+    With `max_rise`, it also fails that far above the share among the published rows.
+
     A click has no time, and takes the day of its first event in `dated_by`.
 #}
 {% test share_of_rows(
     model, check_name, stream, failing, row_key, shown, max_share, min_rows, waits_for_streams=false,
-    parts=[], dated_by=none
+    parts=[], dated_by=none, max_rise=none
 ) %}
     {{ config(fail_calc='countIf(is_failing)', meta={'judges_unpublished': true, 'is_steady': true}) }}
     {% set part_of_row = {
@@ -31,6 +33,16 @@
     (select (countIf(fails) / greatest(count(), 1), countIf(fails)) from judged) as totals,
     -- Spares most builds all that follows.
     totals.2 >= greatest({{ min_rows }}, 1) as may_be_broken,
+
+    {% if max_rise is not none and not machinery.asked_for() %}
+        (
+            select if(sum(row_count) < {{ min_rows }}, 1, sumIf(row_count, fails) / sum(row_count) + {{ max_rise }})
+            from {{ row_counts(model, {'landed_at': 'landed_at', 'fails': failing}) }}
+            where not {{ is_unpublished(model, stream, until_settled=waits_for_streams) }}
+        ) as most_by_past,
+    {% else %}
+        1 as most_by_past,
+    {% endif %}
 
     placed as (
         select
@@ -57,7 +69,7 @@
             select arrayJoin(parts) as part, countIf(fails) / count() as share
             from placed
             group by part
-            having share > {{ max_share }} and countIf(fails) >= {{ min_rows }}
+            having share > least({{ max_share }}, most_by_past) and countIf(fails) >= {{ min_rows }}
         )
     ) as broken
 

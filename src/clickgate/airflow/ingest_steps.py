@@ -36,7 +36,8 @@ def load_feed(name: str) -> int:
         feed = read_feed(name)
         mapping = feed.read_mapping()
         loader.prepare(warehouse, mapping, feed.mapping)
-        report = loader.load(warehouse, feed.places(_days(get_current_context())), mapping)
+        places = feed.places(_days(get_current_context()))
+        report = loader.load(warehouse, places, mapping, account=feed.account)
         log.info("%s", "\n".join([str(report), *sorted(report.notes)]))
         report.raise_refusals()
     except Refused as refusal:

@@ -35,8 +35,10 @@ def connect(
     if topic and mapping_name:
         check_topic_name(topic)
         mapping = read_mapping(mapping_name)
+        if mapping.kind:
+            raise Refused(f"{mapping_name} reads {mapping.kind}, and a topic can only have events.")
         store.refuse_if_changed(client, mapping, mapping_name)
-        consumers.connect_mapped(client, broker, topic, mapping)
+        consumers.connect_mapped(client, broker, topic, store.with_loaded_ids(client, mapping))
     else:
         consumers.connect(client, broker)
     say(f"Reading {topic or ', '.join(broker.topics.values())}. `clickgate status` shows the lag.")

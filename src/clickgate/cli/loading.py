@@ -39,7 +39,7 @@ def load(
         str | None,
         typer.Option(
             "--mapping",
-            help=f"For flat events: {', '.join(BUILT_IN)}, or a YAML file. With --as: a YAML file.",
+            help=f"A YAML file, or one of {', '.join(BUILT_IN)}. Default: by each file's columns.",
         ),
     ] = None,
     kind: Annotated[
@@ -51,6 +51,9 @@ def load(
             "--date", help="The date of a table, as 2025-03-04, if not the one in its path."
         ),
     ] = None,
+    account: Annotated[
+        str, typer.Option(help="The shop or ad account, where there are several.")
+    ] = "",
     feeds: Annotated[
         list[str] | None, typer.Option("--feed", help="Only this feed. It may be repeated.")
     ] = None,
@@ -66,18 +69,19 @@ def load(
     ] = False,
 ) -> None:
     """Land events or a table in STG. Content that is already there adds nothing."""
-    if day and not kind:
-        raise Refused("--date is the date of a table, and needs --as.")
     if paths and (feeds or first or last):
         raise Refused("--feed, --from and --to are for the feeds of sources.yml. Give no path.")
-    if not paths and (mapping_name or kind):
-        raise Refused("Give a path. A feed has its mapping and kind in sources.yml.")
+    if not paths and (mapping_name or kind or account or day):
+        raise Refused("Give a path. A feed has its mapping, kind and account in sources.yml.")
     since, until, as_of = (parse_date(text) if text else None for text in (first, last, day))
     days = days_from(since, until) if since or until else None
     mapping = chosen_mapping(mapping_name, kind)
+    if day and mapping and not mapping.kind:
+        raise Refused("--date is the date of a table, and needs --as.")
     client = warehouse.connect()
     if paths:
-        _load(client, [Place(path) for path in paths], mapping, mapping_name, as_of, again, dry_run)
+        places = [Place(path) for path in paths]
+        _load(client, places, mapping, mapping_name, as_of, account.strip(), again, dry_run)
         return
     if not (names := feeds or feed_names()):
         raise Refused(f"Give a path, or list your feeds in {feeds_file()}.")
@@ -86,9 +90,8 @@ def load(
         results.print(printable(f"Feed {name}"), soft_wrap=True)
         try:
             feed = read_feed(name)
-            _load(
-                client, feed.places(days), feed.read_mapping(), feed.mapping, None, again, dry_run
-            )
+            places, own = feed.places(days), feed.read_mapping()
+            _load(client, places, own, feed.mapping, None, feed.account, again, dry_run)
         except OperationalError:
             raise
         except (ClickgateError, DatabaseError) as error:
@@ -107,6 +110,7 @@ def _load(
     mapping: Mapping | None,
     given_as: str | None,
     day: date | None,
+    account: str,
     again: bool,
     dry_run: bool,
 ) -> None:
@@ -114,18 +118,24 @@ def _load(
 
     if not dry_run:
         loader.prepare(client, mapping, given_as or "")
-        conclude(loader.load(client, places, mapping, day, again))
+        conclude(loader.load(client, places, mapping, day, again, account))
         return
-    with loader.trial_load(client, places, mapping) as (scratch, report):
-        if report.files_loaded:
-            models = preview.parsing_models(engine.server(), scratch.keys() & settings.ALL_STREAMS)
-            results.print(preview.describe_sample(client, models, scratch, mapping), soft_wrap=True)
+    report = loader.LoadReport()
+    groups = loader.plan(places, mapping, report)
+    for line in report.recognised:
+        results.print(printable(line), soft_wrap=True)
+    for group in groups:
+        with loader.trial_load(client, group, report) as scratch:
+            if streams := scratch.keys() & settings.ALL_STREAMS:
+                models = preview.parsing_models(engine.server(), streams)
+                sample = preview.describe_sample(client, models, scratch, group.mapping)
+                results.print(sample, soft_wrap=True)
     say("This was a dry run: nothing was loaded.")
     _tell_problems(report)
 
 
 def conclude(report: "LoadReport") -> None:
-    results.print(str(report), soft_wrap=True)
+    results.print(printable(report), soft_wrap=True)
     _tell_problems(report)
 
 

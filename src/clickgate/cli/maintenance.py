@@ -159,22 +159,24 @@ def remap(
     kind: Annotated[str | None, typer.Option("--as", help="The kind, for a table.")] = None,
 ) -> None:
     """Apply a corrected mapping to the records that are already in STG."""
-    from dataclasses import replace
-
     from clickgate.kafka.consumers import refuse_while_streaming
     from clickgate.load.lock import load_lock
     from clickgate.mapping import store
     from clickgate.mapping.reading import read_mapping, table_mapping
 
     corrected = table_mapping(kind, mapping) if kind else read_mapping(mapping)
-    if kind and loaded_as:
-        loaded_as = f"{kind}:{loaded_as}"
-    corrected = replace(corrected, name=loaded_as or corrected.name)
+    name = corrected.name
+    if loaded_as:
+        name = f"{corrected.kind}:{loaded_as}" if corrected.kind else loaded_as
     server = engine.server()
     client = warehouse.connect(server)
-    if not store.stored(client, corrected.name):
-        raise Refused(f"Nothing was loaded with a mapping named {corrected.name}. See --loaded-as.")
-    refuse_while_streaming(client, corrected.name)
+    if not (by_account := store.loaded_with(client, name)):
+        raise Refused(f"Nothing was loaded with a mapping named {name}. See --loaded-as.")
+    for own in {name, corrected.name}:
+        refuse_while_streaming(client, own)
     with build_lock(server, client), load_lock(client):
-        records = store.remap(client, corrected)
+        records = sum(
+            store.remap(client, corrected.for_account(account), own)
+            for account, own in by_account.items()
+        )
     results.print(f"Mapped {records:,} records again. Now run `clickgate build`.")

@@ -1,4 +1,4 @@
-"""Commands that look at the draft, and choose what dm shows."""
+"""Commands that look at the draft and the books, and choose what dm shows."""
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -8,8 +8,11 @@ import typer
 from rich.table import Table
 
 from clickgate import engine, warehouse
+from clickgate.common.errors import GateRed
 from clickgate.common.terminal import printable, results, say
+from clickgate.dq.groups import parse_date
 from clickgate.pipeline import diff as draft
+from clickgate.pipeline import reconcile as books
 from clickgate.pipeline import releases as history
 
 app = typer.Typer()
@@ -55,6 +58,31 @@ def diff() -> None:
             for day, channel, name, *values in figures
         ),
     )
+
+
+@app.command()
+def reconcile(
+    first: Annotated[
+        str | None, typer.Option("--from", help="The first day, as 2025-03-01.")
+    ] = None,
+    last: Annotated[str | None, typer.Option("--to", help="The last day.")] = None,
+) -> None:
+    """Show where each amount in the files went, on its way to dm.revenue_daily and dm.ad_spend."""
+    since, until = (parse_date(text) if text else None for text in (first, last))
+    figures = books.reconcile(warehouse.connect(), since, until)
+    rows = []
+    for name, figure in figures.items():
+        for origin, steps in figure.steps.items():
+            for reason, currency, amount in steps:
+                rows.append([name, origin or "(events)", reason, currency, f"{amount:,.2f}"])
+        rows.append([name, "(all)", "counted", "", f"{figure.counted:,.2f}"])
+        rows.append([name, f"dm.{books.MARTS[name]}", "published", "", f"{figure.published:,.2f}"])
+    _print_table(["figure", "file", "reason", "currency"], ["amount"], rows)
+    if differing := [name for name, figure in figures.items() if not figure.agrees]:
+        raise GateRed(
+            f"The published {' and '.join(differing)} are not what the last build counted, since that "
+            "build is not published. `clickgate status` says why."
+        )
 
 
 @app.command()

@@ -13,14 +13,8 @@ def read_yaml(file: Path) -> Any:
         return yaml.load(file.read_bytes(), yaml.BaseLoader)
     except yaml.YAMLError as error:
         raise ValueError(str(error)) from error
-
-
-def lists(document: dict[str, Any], key: str) -> dict[str, list[str]]:
-    return {name: texts(own, name) for name, own in keyed(document.get(key, {}), key).items()}
-
-
-def singles(document: dict[str, Any], key: str) -> dict[str, str]:
-    return {name: texts([own], name)[0] for name, own in keyed(document.get(key, {}), key).items()}
+    except RecursionError:
+        raise ValueError("its lists or keys are nested hundreds deep, too deep to read.") from None
 
 
 def keyed(value: Any, what: str, known: list[str] | None = None) -> dict[str, Any]:

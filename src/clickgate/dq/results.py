@@ -17,6 +17,10 @@ _EXAMPLE_COLUMNS = (
     *("origin", "origin_position", "too_many_in"),
 )
 _REBUILD = "To mend it, {full_refresh} rebuilds from STG."
+_ACCEPTING = dict.fromkeys(
+    ("conflicting_orders", "conflicting_spend", "implausible_amounts", "unknown_statuses"),
+    "If they are right as they are",
+)
 _WAYS_OUT = {
     "orphan_events": "Load the device or geo lines of these clicks, then build. "
     "If the events were inserted by hand, {full_refresh} removes them.",
@@ -24,7 +28,11 @@ _WAYS_OUT = {
     "A time such as 03/04/2025 needs a mapping with a date_format.",
     "empty_loads": "If the file is wrong, take it out with `clickgate unload PATH`, then build.",
     "rejected_rows": "Correct these rows and load them again, then build.",
-    "unconverted_revenue": "Load a rate of that day or before, with `clickgate load FILE --as exchange_rates`.",
+    "unconverted_revenue": "Load a rate of that day, or of at most max_rate_age_days before: the ECB's "
+    "eurofxref-hist.csv, or a file of your own with `--as exchange_rates`.",
+    "implausible_amounts": "A rate is what one unit is worth in the reporting currency, and an amount is in whole "
+    "units. Correct the file or its mapping.",
+    "books_balance": "`clickgate reconcile` shows each amount. " + _REBUILD,
     "attribution_adds_up": _REBUILD,
     "missing_location": "Load the location lines of these events, then build.",
     "missing_device": "Load the device lines of these clicks, then build.",
@@ -92,7 +100,7 @@ def warning(client: Client, check: CheckResult, is_brief: bool = False) -> str:
 
 def _fitting_mappings(client: Client, failures: str) -> Iterator[str]:
     """By the first record of each load that gave nothing."""
-    from clickgate.load.advice import fitting_mapping
+    from clickgate.load.recognition import fitting_mapping
 
     loads = (
         f"landed_at in (select landed_at from {failures} order by landed_at limit {EXAMPLE_ROWS})"
@@ -128,8 +136,8 @@ def explain(
     shown = columns if len(columns) <= 6 else [name for name in _EXAMPLE_COLUMNS if name in columns]
     shown = [name for name in shown or columns if name != "row_key"] or columns
     examples = client.query(
-        "select {} from {} {} limit {}".format(
-            ", ".join(f"leftUTF8(toValidUTF8(toString(`{name}`)), 300)" for name in shown),
+        "select {} from {} {} order by all limit {}".format(
+            ", ".join(f"leftUTF8(toValidUTF8(toString(`{name}`)), 400)" for name in shown),
             check.failures_table,
             "where is_failing" * ("is_failing" in columns),
             EXAMPLE_ROWS,
@@ -138,7 +146,10 @@ def explain(
     lines = [
         f"RED {check.summary}",
         f"  Since {check.since:%Y-%m-%d %H:%M:%S} UTC. All rows: {check.failures_table}. Examples:",
-        *("    " + " ".join(map("{}={}".format, shown, row)) for row in examples),
+        *(
+            "    " + " ".join(map("{}={}".format, shown, row)).removeprefix("message=")
+            for row in examples
+        ),
         *(_fitting_mappings(client, check.failures_table) if check.name == "empty_loads" else ()),
         *(
             f"  {way.format(full_refresh=full_refresh)}"
@@ -147,5 +158,6 @@ def explain(
         ),
     ]
     if "row_key" in columns:
-        lines.append(f'  To go on without them: clickgate dq accept {check.name} --reason "WHY"')
+        when = _ACCEPTING.get(check.name, "To go on without them")
+        lines.append(f'  {when}: clickgate dq accept {check.name} --reason "WHY"')
     return printable("\n".join(lines))

@@ -15,7 +15,7 @@ from clickgate.tables import in_parts
 _ID_COLUMNS = (
     *("click_id", "event_id", "session_id", "unique_field", "from_field", "value_field"),
     *("user_id", "user_domain_id", "user_custom_id"),
-    *("customer_id", "person_id", "conversion_session_id"),
+    *("customer_id", "person_id", "conversion_session_id", "same_as"),
 )
 _LAYERS = ("ods", "dds", "dm", "dm_draft", "dm_releases", "dq", "meta")
 _TEXT_COLUMNS = ("raw", "rejected_raw", "row_key")

@@ -16,14 +16,15 @@ def keep_tracked(client: Client, person: Person) -> None:
     events = f"{database('dds')}.order_event"
     line = """toJSONString(mapFilter((name, value) -> value != '', map(
         'kind', 'erased_orders', 'order_id', order_id, 'ordered_at', toString(event_ts),
-        'amount', ifNull(toString(amount), ''), 'currency', currency, 'is_refund', toString(is_refund),
+        'amount', ifNull(toString(amount), ''), 'currency', currency, 'account', account,
+        'is_refund', toString(role = 'refund'), 'status', if(role = 'cancellation', 'cancelled', ''),
         'refund_id', refund_id, 'products', toJSONString(products)
     )))"""
     table = keys.raw_tables()["table"]
     for some in in_parts(sorted(person.events)) if has_table(client, events) else ():
         client.command(
             f"insert into {table} (raw, origin) select {line} as line, 'erasure' from {events} "
-            "where event_id in {ids:Array(UUID)} "
+            "where event_id in {ids:Array(UUID)} and role not in ('excluded', 'uncounted') "
             f"and line not in (select raw from {table} where origin = 'erasure')",
             {"ids": some},
             settings={"output_format_json_quote_decimals": 1},

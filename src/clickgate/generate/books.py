@@ -15,6 +15,7 @@ _ORDER_COLUMNS = (
     *("amount", "currency", "refunded_amount", "refunded_at"),
 )
 _CENT = Decimal("0.01")
+_PHONE_FEE = Decimal("1.37")
 
 
 class Sale(NamedTuple):
@@ -38,9 +39,14 @@ def write_books(
         with (folder / kind / f"{name}.csv").open("w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows([header, *rows])
 
-    # Some customers order again by telephone, where no tracker sees it.
+    # Some customers order again by telephone, where no tracker sees it, and may pay in dollars.
     by_phone = [
-        sale._replace(order_id=f"{sale.order_id}-T", at=datetime.combine(day, time(12)))
+        sale._replace(
+            order_id=f"{sale.order_id}-T",
+            at=datetime.combine(day, time(12)),
+            amount=sale.amount + _PHONE_FEE,
+            currency=dice.choice([sale.currency, "USD"]),
+        )
         for sale in sales
         if dice.random() < 0.06
     ]

@@ -11,7 +11,6 @@ AD_CAMPAIGNS = [
     ("google", "generic", 0.015, "EUR"),
     ("facebook", "new_season", 0.012, "USD"),
 ]
-PAY_IN_DOLLARS = ("US", "BR")
 
 
 class Site(NamedTuple):

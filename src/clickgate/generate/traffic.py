@@ -62,7 +62,7 @@ def draw_lines(
             customer[visit[n]].as_py() or "",
             event_ts[n].item().replace(microsecond=0),
             Decimal(f"{price[n]:.2f}"),
-            "USD" if shop.PLACES[place[visit[n]]].country in shop.PAY_IN_DOLLARS else "EUR",
+            "EUR",
         )
         for n in bought
     ]

@@ -204,9 +204,8 @@ def _landing(client: Client, consumer: Consumer) -> str:
     erased = [keys.is_erased_line(consumer.name)]
     if mapping := store.stored(client, consumer.mapping):
         messages = f"({mapped_records(mapping, messages)})"
-        erased += map(
-            keys.is_erased_id, ("event_id", "click_id", "user_domain_id", "user_custom_id")
-        )
+        ids = ["event_id", "click_id", "user_domain_id", "user_custom_id"]
+        erased += map(keys.is_erased_id, ids + ["sent_id"] * mapping.ids_per_device)
     # Known before a block is read, which spares the search.
     has_keys = f"(select count() from {keys.table()}) > 0"
     return f"select {columns} from {messages} where not ({has_keys} and ({' or '.join(erased)}))"

@@ -14,6 +14,7 @@ from clickgate.mapping.kinds import KINDS
 from clickgate.mapping.rules import rule
 
 HEADER_WITHIN_ROWS = 20
+MAX_COLUMNS = 2000
 _TIME = re.compile(r'[" ]*(\d{1,4}[-./]\d\d?[-./]\d{1,4}|\d{8})')
 csv.field_size_limit(KEPT_LINE_BYTES)
 
@@ -30,20 +31,33 @@ class Header:
     size: int
 
 
-def find_header(start: bytes, mapping: Mapping) -> Header | None:
-    """Of the first rows and the usual delimiters, the reading that fits the mapping best.
-
-    A table with no header goes by the order of its columns, if that is known.
-    """
+def header_readings(origin: str, start: bytes) -> list[Header]:
+    """Each of the first rows as a header, with each of the usual delimiters."""
     lines = start.splitlines(keepends=True)[:HEADER_WITHIN_ROWS]
     readings = [
         Header(names, delimiter, number, sum(map(len, lines[:number])))
         for delimiter in ",;\t|"
         for number, line in enumerate(lines, 1)
         for names in csv.reader(
-            [line[:100_000].decode("utf-8-sig", "replace").rstrip("\r\n")], delimiter=delimiter
+            [line.decode("utf-8-sig", "replace").rstrip("\r\n")],
+            delimiter=delimiter,
+            skipinitialspace=True,
         )
     ]
+    for header in readings:
+        # Only a first line, as a later one may be the inside of a quoted cell.
+        if header.rows == 1 and len(header.names) > MAX_COLUMNS and start[:1] not in b"{[":
+            raise too_wide(origin)
+    return readings
+
+
+def too_wide(origin: str) -> Refused:
+    return Refused(f"{origin}: has more than {MAX_COLUMNS:,} columns. Export fewer of them.")
+
+
+def find_header(origin: str, start: bytes, mapping: Mapping) -> Header | None:
+    """The reading that fits best. A table with no header goes by the order of its columns, if known."""
+    readings = header_readings(origin, start)
     best = max(readings, key=lambda header: mapping.fit(header.names), default=None)
     if best and mapping.fit(best.names):
         return best

@@ -8,18 +8,27 @@ from pathlib import Path
 
 from clickgate.common.errors import Refused
 from clickgate.common.settings import STREAMS
-from clickgate.load.advice import suggest_mapping
-from clickgate.load.files import File, address_of, fixed_start, has_wildcard, is_hidden, list_files
+from clickgate.load.files import (
+    File,
+    address_of,
+    fixed_start,
+    has_wildcard,
+    is_hidden,
+    is_url,
+    list_files,
+)
 from clickgate.load.places import Place, matcher
-from clickgate.load.sources import RECORD_FILE, RECORDS, Source, refusing
+from clickgate.load.recognition import suggest_mapping
+from clickgate.load.sources import COMPRESSED, RECORD_FILE, RECORDS, Source, refusing
+from clickgate.load.workbooks import sheets_of
 from clickgate.mapping.definition import Mapping
 
 _STREAM = re.compile(rf"({'|'.join(STREAMS)})_events", re.IGNORECASE)
-_JSON_LINES = re.compile(r"\.(jsonl|ndjson)(\.gz|\.zst|\.zip)?$", re.IGNORECASE)
+_JSON_LINES = re.compile(rf"\.(jsonl|ndjson)({COMPRESSED})?$", re.IGNORECASE)
 # Rotated by number or by date.
 _LOG = re.compile(r"[._]log([._-]\d[\dT:._-]*)?$", re.IGNORECASE)
-# What an export says of itself.
-_NO_DATA = re.compile(r"^readme|(^|[._-])manifest\.json$", re.IGNORECASE)
+# What an export says of itself, and Excel's note that a workbook is open.
+_NO_DATA = re.compile(r"^readme|(^|[._-])manifest\.json$|^~\$", re.IGNORECASE)
 _NAMING = (
     "name it STREAM_events*.jsonl or .ndjson (plain, .gz, .zst or .zip), "
     f"where STREAM is one of {', '.join(STREAMS)}"
@@ -31,13 +40,12 @@ def find_files(places: Sequence[Place], mapping: Mapping | None) -> tuple[list[F
     files: list[File] = []
     refusals: list[str] = []
     for place in places:
+        may_be_missing = bool(place.any_day or (place.feed and has_wildcard(place.path)))
+        if may_be_missing and not is_url(place.path):
+            _refuse_missing_folder(place.any_day or place.path)
         # By number, so that hour=10 lands after hour=9 and its corrections win.
         found = sorted(
-            list_files(
-                place.path,
-                refusals,
-                bool(place.any_day or (place.feed and has_wildcard(place.path))),
-            ),
+            list_files(place.path, refusals, may_be_missing),
             key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), file.address),
         )
         wanted = _wanted(place, found, mapping)
@@ -46,6 +54,15 @@ def find_files(places: Sequence[Place], mapping: Mapping | None) -> tuple[list[F
             refusals.append(f"{place.path}: no event file in this folder{advice}")
         files += wanted
     return files, refusals
+
+
+def _refuse_missing_folder(pattern: str) -> None:
+    """A day may have no file yet, but the folder of all days must be there."""
+    # A bracket with one character in it is that character, escaped.
+    fixed = re.match(r"(?:\[[*?\[]\]|[^*?\[])*/|", pattern)
+    folder = Path(re.sub(r"\[(.)\]", r"\1", fixed[0] if fixed else ""))
+    if not folder.is_dir():
+        raise Refused(f"{folder}: no such folder.")
 
 
 def _wanted(place: Place, found: list[File], mapping: Mapping | None) -> list[File]:
@@ -63,32 +80,51 @@ def _wanted(place: Place, found: list[File], mapping: Mapping | None) -> list[Fi
     }
     if place.include:
         return [file for name, file in below.items() if is_included(name)]
-    wanted = [file for file in below.values() if _looks_like_data(file.name, mapping)]
-    # With nothing else to load, say why a flat file will not do as it is.
-    return wanted or [f for f in below.values() if not mapping and _holds_records(f.name, True)][:1]
+    return [file for file in below.values() if _looks_like_data(file.name, mapping)]
 
 
 def find_sources(paths: Sequence[Path]) -> tuple[list[Source], list[str]]:
     """The streams' files on this machine, and a message for each that is refused."""
     files, refusals = find_files([Place(str(path)) for path in paths], None)
     sources = []
-    for file in files:
+    for file in [file for file in files if may_be_stream(file.name)] or files[:1]:
         try:
-            sources += sources_in(file, Path(file.address), None)
+            for source in sources_in(file, Path(file.address), None):
+                if source.stream == RECORDS:
+                    raise unknown(source)
+                sources.append(source)
         except Refused as refusal:
             refusals.append(str(refusal))
     return sources, refusals
+
+
+def stream_of(name: str) -> str:
+    """By a file's name, or empty."""
+    named = _STREAM.match(name)
+    return named[1].lower() if named and _JSON_LINES.search(name) else ""
+
+
+def may_be_stream(name: str) -> bool:
+    return bool(_STREAM.match(name) or _JSON_LINES.search(name))
+
+
+def unknown(source: Source) -> Refused:
+    what = "kind of file" if _STREAM.match(Path(source.member or source.origin).name) else "stream"
+    advice = suggest_mapping(source) or (
+        " Its columns are no known vendor's: for a table or a tracker's export, give --as or --mapping."
+    )
+    return Refused(f"{source.origin}: unknown {what}; {_NAMING}.{advice}")
 
 
 def _looks_like_data(name: str, mapping: Mapping | None) -> bool:
     """Such a file is loaded or refused. Any other, a README say, is passed over."""
     if mapping:
         return _holds_records(name, bool(mapping.line_format))
-    return bool(_STREAM.match(name) or _JSON_LINES.search(name))
+    return may_be_stream(name) or _holds_records(name, True)
 
 
 def _holds_records(name: str, may_be_log: bool) -> bool:
-    is_data = RECORD_FILE.search(name) or re.search(r"^part-|\.(gz|zst|zip)$", name)
+    is_data = RECORD_FILE.search(name) or re.search(f"^part-|{COMPRESSED}$", name)
     return bool(is_data or (may_be_log and _LOG.search(name))) and not _NO_DATA.search(name)
 
 
@@ -110,14 +146,23 @@ def sources_in(file: File, path: Path, mapping: Mapping | None) -> list[Source]:
         sources = [s for s in sources if _looks_like_data(Path(s.member or "").name, mapping)]
     if not sources:
         raise Refused(f"{file.origin}: no event file in this archive.")
+    sources = [sheet for source in sources for sheet in _sheets(source)]
     return sources if mapping else [_of_stream(source, file) for source in sources]
+
+
+def _sheets(source: Source) -> list[Source]:
+    if source.kind == "xls":
+        raise Refused(f"{source.origin}: Excel's old format is not read. Save it as .xlsx or CSV.")
+    if source.kind != "xlsx":
+        return [source]
+    names = list(sheets_of(source.origin, b"".join(source.blocks())))
+    return [
+        replace(source, sheet=name, origin=source.origin + f"!{name}" * (len(names) > 1))
+        for name in names
+    ]
 
 
 def _of_stream(source: Source, file: File) -> Source:
     """By the name in the archive, else by the file's."""
-    names = [Path(source.member or "").name, file.name]
-    for name in names:
-        if (stream := _STREAM.match(name)) and _JSON_LINES.search(name):
-            return replace(source, stream=stream[1].lower())
-    unknown = "kind of file" if any(map(_STREAM.match, names)) else "stream"
-    raise Refused(f"{file.origin}: unknown {unknown}; {_NAMING}.{suggest_mapping(source)}")
+    stream = stream_of(Path(source.member or "").name) or stream_of(file.name)
+    return replace(source, stream=stream or RECORDS)

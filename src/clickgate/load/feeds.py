@@ -31,6 +31,7 @@ class Feed:
     path: str
     mapping: str = ""
     kind: str = ""
+    account: str = ""
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     # Of a path with a date, the days before today at which a load looks. Else it looks at all.

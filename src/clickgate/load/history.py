@@ -79,7 +79,9 @@ def _last_of_each_file(loads: list[Load]) -> list[Load]:
     """Of an archive, the members that came together."""
     last: dict[str, list[Load]] = {}
     for load in loads:
-        together = last.setdefault(re.sub(r"(?is)(?<=\.zip)!.*", "", load.origin), [])
+        together = last.setdefault(
+            re.sub(r"(?is)(?:(?<=\.zip)|(?<=\.xlsx))!.*", "", load.origin), []
+        )
         if together and load.batch - together[-1].batch > _WITHIN_A_LOAD_US:
             together.clear()
         together.append(load)

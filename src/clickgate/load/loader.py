@@ -1,5 +1,6 @@
 """One load: every file that is new lands once, and a refused file leaves nothing behind."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,20 +18,22 @@ from clickgate.common import settings
 from clickgate.common.errors import Refused
 from clickgate.common.terminal import messages
 from clickgate.load import kinds, lines
-from clickgate.load.advice import suggest_mapping
 from clickgate.load.copies import drop_repeats
-from clickgate.load.discovery import find_files, sources_in
+from clickgate.load.discovery import find_files, sources_in, stream_of
 from clickgate.load.files import File
 from clickgate.load.landing import Landing
 from clickgate.load.ledger import Ledger, LoadedFile, Unloaded, line_hash
 from clickgate.load.lock import load_lock
 from clickgate.load.places import Place
+from clickgate.load.recognition import suggest_mapping
 from clickgate.load.records import hash_of, is_one_record_a_line, send_table
 from clickgate.load.seen import SeenFiles
+from clickgate.load.sorting import Group, beside_streams, sort_files
 from clickgate.load.sources import RECORDS, Source
 from clickgate.load.warnings import warnings_of
 from clickgate.mapping import store
 from clickgate.mapping.definition import Mapping
+from clickgate.mapping.rules import rule
 from clickgate.tables import lists
 
 
@@ -42,15 +45,22 @@ class LoadReport:
     files_with_nothing_new: int = 0
     refusals: list[str] = field(default_factory=list)
     notes: set[str] = field(default_factory=set)
+    # Those that a later load must read again, to say why they stay out.
     kept_out: set[File] = field(default_factory=set)
+    left: set[File] = field(default_factory=set)
+    # What the files that came with no mapping were taken for.
+    recognised: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
+        of_streams = sum(self.lines[stream] for stream in settings.STREAMS)
         per_stream = ", ".join(f"{stream} {self.lines[stream]:,}" for stream in settings.STREAMS)
-        return (
-            f"Landed {self.lines.total():,} {'records' if self.are_records else f'lines ({per_stream})'}. "
-            f"Files: {self.files_loaded} loaded, {self.files_with_nothing_new} with nothing new, "
-            f"{len(self.refusals)} refused."
+        counts = [f"{of_streams:,} lines ({per_stream})"] * bool(of_streams or not self.are_records)
+        counts += [f"{self.lines.total() - of_streams:,} records"] * self.are_records
+        summary = (
+            f"Landed {' and '.join(counts)}. Files: {self.files_loaded} loaded, "
+            f"{self.files_with_nothing_new} with nothing new, {len(self.refusals)} refused."
         )
+        return "\n".join([*self.recognised, summary])
 
     def raise_refusals(self) -> None:
         if self.refusals:
@@ -73,49 +83,92 @@ def load(
     mapping: Mapping | None = None,
     day: date | None = None,
     again: bool = False,
+    account: str = "",
 ) -> LoadReport:
-    """`day` is the date of a table's rows, in place of the one in its path.
+    """With no mapping, each file is read as what it is.
 
+    `day` is the date of a table's rows, in place of the one in its path.
     With `again`, every file is read, and what was unloaded lands too.
     """
     places = [path if isinstance(path, Place) else Place(str(path)) for path in paths]
-    files, refusals = find_files(places, mapping)
-    report = LoadReport(are_records=bool(mapping), refusals=refusals)
-    seen = SeenFiles(
-        client, places[0].feed, f"{mapping.name if mapping else ''} {day or ''}".strip()
-    )
-    with load_lock(client) as lock_table, Landing(client, mapping) as landing:
-        changed = files if again else seen.changed(files)
-        report.files_with_nothing_new = len(files) - len(changed)
-        if changed:
-            ledger = Ledger(client, again=again)
-            read = _Sender(landing, ledger, mapping, day).send_all(changed, report)
-            if mapping and ledger.added:
-                store.remember(client, mapping)
-            ledger.commit(lock_table)
-            landing.publish()
-            # By hand, each load says again why an unloaded file stays out.
-            seen.add([file for file in read if places[0].feed or file not in report.kept_out])
+    read_as = f"{mapping.name if mapping else ''} {day or ''} {account}".strip()
+    seen, report = SeenFiles(client, places[0].feed, read_as), LoadReport()
+    groups = plan(places, mapping, report, (lambda files: files) if again else seen.changed)
+    # Once at least, since taking the lock finishes what a dead load has left.
+    for group in groups or [Group(None)]:
+        own = group.mapping and store.with_loaded_ids(client, group.mapping.for_account(account))
+        if own and group.mapping and (account or not mapping):
+            store.refuse_if_changed(
+                client, group.mapping.for_account(account), group.mapping.short_name
+            )
+        with load_lock(client) as lock_table, Landing(client, own) as landing:
+            if group.files:
+                ledger = Ledger(client, again=again)
+                _Sender(landing, ledger, own, day).send_all(group.files, report)
+                if own and ledger.added:
+                    store.remember(client, own)
+                ledger.commit(lock_table)
+                landing.publish()
+    # By hand, each load says again why an unloaded file stays out.
+    unseen = report.left | (set() if places[0].feed else report.kept_out)
+    seen.add(list({file for group in groups for file in group.files} - unseen))
     return report
 
 
+def plan(
+    places: Sequence[Place],
+    mapping: Mapping | None,
+    report: LoadReport,
+    to_read: Callable[[list[File]], list[File]] = list,
+) -> list[Group]:
+    """The files that `to_read` chooses, by their mapping. The report gets what is known by then."""
+    found: list[File] = []
+    bystanders: set[File] = set()
+    for place in places:
+        files, refusals = find_files([place], mapping)
+        found += files
+        report.refusals += refusals
+        bystanders |= beside_streams(files)
+    files = to_read(found)
+    report.files_with_nothing_new += len(found) - len(files)
+    if mapping:
+        report.are_records = True
+        return [Group(mapping, {file: set() for file in files})] * bool(files)
+    sorting = sort_files(files, bystanders)
+    report.are_records = any(sorting.groups) or not any(stream_of(file.name) for file in found)
+    report.refusals += sorting.refusals
+    report.left |= sorting.left
+    report.files_with_nothing_new += sorting.empty
+    for group in sorting.groups.values():
+        if own := group.mapping:
+            origins = sorted(origin for own in group.files.values() for origin in own)
+            what = f"{own.short_name} ({own.kind or 'events'})" if own.recognised_by else own.kind
+            report.recognised.append(f"Taken for {what}: {_a_few(origins)}")
+    if tables := sorting.tables_passed_over:
+        report.notes.add(
+            f"Passed over among the streams' files: {_a_few(tables)}. Load such tables by their own path."
+        )
+    return list(sorting.groups.values())
+
+
+def _a_few(origins: list[str]) -> str:
+    names = ", ".join(origin.rpartition("/")[2] for origin in origins[:3])
+    return names + f" and {len(origins) - 3:,} more" * (len(origins) > 3)
+
+
 @contextmanager
-def trial_load(
-    client: Client, places: Sequence[Place], mapping: Mapping | None
-) -> Iterator[tuple[dict[str, str], LoadReport]]:
+def trial_load(client: Client, group: Group, report: LoadReport) -> Iterator[dict[str, str]]:
     """The start of the first few files in scratch tables, by stream. STG is not touched."""
-    files, refusals = find_files(places, mapping)
-    report = LoadReport(refusals=refusals)
     sample = {
-        file: None
+        file: group.files[file]
         for stream in ("", *settings.STREAMS)
-        for file in [file for file in files if file.name.lower().startswith(stream)][:3]
+        for file in [file for file in group.files if file.name.lower().startswith(stream)][:3]
     }
-    with load_lock(client), Landing(client, mapping) as landing:
+    with load_lock(client), Landing(client, group.mapping) as landing:
         try:
-            sender = _Sender(landing, Ledger(client, forgetful=True), mapping, max_blocks=4)
-            sender.send_all(list(sample), report)
-            yield landing.scratch, report
+            ledger = Ledger(client, forgetful=True)
+            _Sender(landing, ledger, group.mapping, max_blocks=4).send_all(sample, report)
+            yield landing.scratch if any(file.lines for file in ledger.added) else {}
         finally:
             landing.discard()
 
@@ -128,9 +181,12 @@ class _Sender:
     day: date | None = None
     max_blocks: int | None = None
 
-    def send_all(self, files: list[File], report: LoadReport) -> list[File]:
-        """Gives the files of which nothing was refused."""
+    def send_all(self, files: dict[File, set[str]], report: LoadReport) -> None:
         now = self.landing.client.query("select now64(6, 'UTC')").result_rows[0][0]
+        # At the start of a slot, by which the models know the files that landed together.
+        wait_us = -now.microsecond % int(rule("load_slot_us")) or int(rule("load_slot_us"))
+        time.sleep(wait_us / 1e6)
+        now += timedelta(microseconds=wait_us)
         # Each source is a batch of its own, and a later one's version of a key wins.
         stamps = (now.replace(tzinfo=UTC) + timedelta(microseconds=n) for n in count())
         batches: dict[datetime, File] = {}
@@ -142,8 +198,8 @@ class _Sender:
             def on_position(position: int) -> None:
                 bar.update(task, completed=done + min(position, file.size))
 
-            for file in files:
-                for source in self._sources_in(file, report):
+            for file, origins in files.items():
+                for source in self._sources_in(file, origins, report):
                     batches[landed_at := next(stamps)] = file
                     try:
                         self._add(source, landed_at, on_position)
@@ -160,20 +216,23 @@ class _Sender:
                 on_position(0)
             refused += self._refuse_unreadable_tables(report)
             self.landing.finish(refused)
-        for loaded in self.ledger.added:
-            if loaded.lines:
-                report.lines[loaded.stream] += loaded.lines
-                report.files_loaded += 1
-        report.files_with_nothing_new += len(batches) - len(refused) - report.files_loaded
+        with_lines = [loaded for loaded in self.ledger.added if loaded.lines]
+        for loaded in with_lines:
+            report.lines[loaded.stream] += loaded.lines
+        report.files_loaded += len(with_lines)
+        report.files_with_nothing_new += len(batches) - len(refused) - len(with_lines)
         report.notes |= warnings_of(self.landing, self.mapping)
-        return list(set(batches.values()) - {batches[landed_at] for landed_at in refused})
+        report.left |= {batches[landed_at] for landed_at in refused}
 
-    def _sources_in(self, file: File, report: LoadReport) -> Iterator[Source]:
+    def _sources_in(self, file: File, origins: set[str], report: LoadReport) -> Iterator[Source]:
         try:
             with file.on_disk() as path:
-                yield from sources_in(file, path, self.mapping)
+                for source in sources_in(file, path, self.mapping):
+                    if not origins or source.origin in origins:
+                        yield source
         except Refused as refusal:
             report.refusals.append(str(refusal))
+            report.left.add(file)
 
     def _add(self, source: Source, landed_at: datetime, on_position: Callable[[int], None]) -> None:
         if self.mapping and self.mapping.kind:
@@ -193,7 +252,8 @@ class _Sender:
             return []
         self.landing.flush()
         records = self.landing.scratch[RECORDS]
-        refusals, report.notes = kinds.check_files(self.landing.client, self.mapping, records)
+        refusals, notes = kinds.check_files(self.landing.client, self.mapping, records)
+        report.notes |= notes
         refused = [file for file in sent if file.origin in refusals]
         self.ledger.added = [file for file in sent if file.origin not in refusals]
         report.refusals += [refusals[origin] for origin in sorted({f.origin for f in refused})]
@@ -210,6 +270,8 @@ class _Sender:
         day = self.landing.day = self.day or kinds.date_in(source.origin)
         content_hash, _ = hash_of(source)
         filed_under = f"{content_hash} {day}" if day else content_hash
+        if account := mapping.defaults.get("account"):
+            filed_under += f" {line_hash(account.encode())}"
         if self.ledger.has_table(mapping.kind, source.origin, content_hash, filed_under):
             return None
         afresh = replace(self, ledger=Ledger(self.landing.client, forgetful=True))

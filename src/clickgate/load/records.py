@@ -9,11 +9,11 @@ import xxhash
 
 from clickgate.common.errors import Refused
 from clickgate.load import geo_database
-from clickgate.load.advice import suggest_mapping
 from clickgate.load.delimited import Header, Rows, find_header
 from clickgate.load.landing import Landing
 from clickgate.load.ledger import Ledger, LoadedFile, line_hash
 from clickgate.load.lines import BLOCK_BYTES, PROBED_LINES, first_lines, is_json_object
+from clickgate.load.recognition import suggest_mapping
 from clickgate.load.sources import Source
 from clickgate.load.tables import TableReader
 from clickgate.mapping.definition import Mapping
@@ -27,10 +27,9 @@ def is_one_record_a_line(source: Source, mapping: Mapping) -> bool:
         lines = first_lines(start, PROBED_LINES if source.kind in ("txt", "") else 1)
         is_text = any(map(mapping.reads_line, lines if mapping.line_format else lines[:1]))
         is_json = lines[0].lstrip().startswith(b"{") and any(map(is_json_object, lines))
-        return is_json or (is_text and not find_header(start, mapping))
-    return source.kind not in ("parquet", "mmdb") and not (
-        source.kind == "json" and start.lstrip()[:1] == b"["
-    )
+        return is_json or (is_text and not find_header(source.origin, start, mapping))
+    is_document = start.lstrip()[:1] == b"[" or bool(mapping.rows)
+    return source.kind not in ("parquet", "mmdb") and not (source.kind == "json" and is_document)
 
 
 def send_table(
@@ -52,11 +51,11 @@ def send_table(
         if source.kind == "parquet":
             records = reader.parquet(start, read)
         elif source.kind == "json":
-            records = reader.json_array(start, read)
+            records = reader.json_array(start, read, mapping.rows)
         elif source.kind == "mmdb" and mapping.kind == "geoip":
             ranges = geo_database.ranges_in(source.origin, source.blocks())
             records = reader.delimited(Header(geo_database.COLUMNS, ",", 0, 0), ranges)
-        elif header := find_header(start, mapping):
+        elif header := find_header(source.origin, start, mapping):
             # With the header, which the files of one export share.
             first_row = start[: header.size] + b"".join(start[header.size :].splitlines()[:1])
             filed_under = line_hash(first_row)
@@ -95,7 +94,11 @@ def _up_to(size: int, blocks: Iterator[bytes]) -> Iterator[bytes]:
 
 def no_header(source: Source, mapping: Mapping, start: bytes) -> Refused:
     wanted = (
-        ", ".join(mapping.sources_of(name)[0] for name in KINDS[mapping.kind].required)
+        ", ".join(
+            mapping.sources_of(name)[0]
+            for name in KINDS[mapping.kind].required
+            if mapping.needs(name)
+        )
         if mapping.kind
         else " or ".join(mapping.fields["event_timestamp"])
     )

@@ -15,7 +15,7 @@ from clickhouse_connect.driver.exceptions import DatabaseError, OperationalError
 
 from clickgate.common.errors import Refused
 from clickgate.common.settings import on_cluster
-from clickgate.load.delimited import Header
+from clickgate.load.delimited import MAX_COLUMNS, Header, too_wide
 from clickgate.load.landing import LZ4
 from clickgate.load.lines import BLOCK_BYTES
 from clickgate.mapping.extraction import without_nulls
@@ -33,6 +33,8 @@ class TableReader:
     def delimited(
         self, header: Header, rows: Iterator[tuple[int, list[str]]], keeps_blanks: bool = False
     ) -> str:
+        if len(header.names) > MAX_COLUMNS:
+            raise too_wide(self._origin)
         names = [name.strip().lower() or f"column {n}" for n, name in enumerate(header.names, 1)]
         if repeated := {name for name in names if names.count(name) > 1}:
             raise Refused(f"{self._origin}: the header has {min(repeated)} more than once.")
@@ -44,19 +46,27 @@ class TableReader:
             file.seek(0)
             types = {"line": "UInt64", "cells": "Array(String)"}
             self._fill(types, _blocks(file.read), "ArrowStream")
-        members = ", ".join(
-            f"{format_str(name)}, trimBoth(cells[{n}], ' \\t')" for n, name in enumerate(names, 1)
-        )
-        cells = without_nulls(f"map({members})")
+        values = "arrayMap(cell -> trimBoth(cell, ' \\t'), cells)"
+        cells = without_nulls(f"mapFromArrays([{', '.join(map(format_str, names))}], {values})")
         return (
             f"select toJSONString(mapFilter((_, cell) -> {keeps_blanks} or cell != '', {cells})) as raw, "
             f"line as origin_position from {self._scratch}"
         )
 
-    def json_array(self, start: bytes, read: Read) -> str:
+    def json_array(self, start: bytes, read: Read, within: str = "") -> str:
+        """Also objects one after another. One that has the list `within` stands for its items."""
         body = chain([start.removeprefix(codecs.BOM_UTF8)], _blocks(read))
         self._fill({"record": "String"}, body, "JSONAsString")
-        return f"select record as raw, _row as origin_position from {self._scratch}"
+        if not within:
+            return f"select record as raw, _row as origin_position from {self._scratch}"
+        key = format_str(within)
+        items = (
+            f"if(JSONType(record, {key}) = 'Array', JSONExtractArrayRaw(record, {key}), [record])"
+        )
+        return (
+            f"select raw, row_number() over (order by _row, n) as origin_position from {self._scratch} "
+            f"array join {items} as raw, arrayEnumerate({items}) as n"
+        )
 
     def parquet(self, start: bytes, read: Read) -> str:
         # The columns are listed at the end of the file, which an archive cannot seek to.
@@ -66,6 +76,8 @@ class TableReader:
                 schema = pq.read_schema(file)
             except pa.ArrowException as error:
                 raise Refused(f"{self._origin}: not a whole Parquet file ({error}).") from error
+            if len(schema) > MAX_COLUMNS:
+                raise too_wide(self._origin)
             empty = io.BytesIO()
             pq.write_table(schema.remove_metadata().empty_table(), empty)
             described = self._client.query(

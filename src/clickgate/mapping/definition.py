@@ -2,10 +2,10 @@
 
 import json
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 from clickgate.mapping.kinds import KINDS
-from clickgate.mapping.paths import paths_in, steps_of
+from clickgate.mapping.paths import COLUMN, VALUE, column_regex, paths_in, steps_of
 
 UTM_TAGS = ("utm_source", "utm_medium", "utm_campaign", "utm_content")
 CLOCKS = ("device_created_at", "device_sent_at", "server_received_at")
@@ -29,11 +29,20 @@ STREAM_FIELDS = {
     ),
 }
 # Fields that go into an event's properties.
-PROPERTIES = ("revenue", "order_id", "currency", "products", "product_id")
+PROPERTIES = (
+    "revenue",
+    "order_id",
+    "currency",
+    "products",
+    "product_id",
+    "account",
+    "tax",
+    "shipping",
+)
 PRODUCT_FIELDS = ("product_id", "quantity", "price")
 FIELDS = [
     *dict.fromkeys(name for names in STREAM_FIELDS.values() for name in names),
-    *(*PROPERTIES, "screen_name", "traits"),
+    *(*PROPERTIES, "screen_name", "traits", "previous_id"),
 ]
 # Each picks out records by a path and the values that it may have.
 SELECTIONS = (
@@ -68,10 +77,43 @@ class Mapping:
     blanks: list[str] = field(default_factory=list)
     # How products, properties or traits are gathered where `fields` gives none.
     collections: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    # Counters that put the events of one instant in order.
+    event_order: list[str] = field(default_factory=list)
+    # The tracker's ids are made on the device, so two devices may have the same.
+    ids_per_device: bool = False
+    # An epoch counts on the clock of `timezone`.
+    local_epochs: bool = False
+    defaults: dict[str, str] = field(default_factory=dict)
+    # The records whose amounts are in cents.
+    smallest_unit: dict[str, list[str]] = field(default_factory=dict)
+    # Sets of names, any one of which shows that a file is for this mapping. It changes no line.
+    recognised_by: list[list[str]] = field(default_factory=list, compare=False)
     # The rest is for a table, of one of KINDS.
     kind: str = ""
-    defaults: dict[str, str] = field(default_factory=dict)
     decimal_mark: str = ""
+    # Those of `fields` whose column a file may lack.
+    optional: list[str] = field(default_factory=list)
+    carry_down: list[str] = field(default_factory=list)
+    # A pattern for columns that each give a row.
+    each_column: str = ""
+    # The key of a JSON document's list of rows.
+    rows: str = ""
+    statuses: dict[str, str] = field(default_factory=dict)
+    # Patterns for the columns that part a campaign's spend.
+    breakdowns: list[str] = field(default_factory=list)
+
+    @property
+    def short_name(self) -> str:
+        """As --mapping takes it."""
+        return self.name.removeprefix(f"{self.kind}:")
+
+    def for_account(self, account: str) -> "Mapping":
+        """A mapping of its own, so that its records still have the account when they are remapped."""
+        if not account or (self.kind and "account" not in KINDS[self.kind].columns):
+            return self
+        return replace(
+            self, name=f"{self.name}@{account}", defaults=self.defaults | {"account": account}
+        )
 
     @property
     def sources(self) -> list[str]:
@@ -88,9 +130,27 @@ class Mapping:
         """A table's column that the mapping does not rename goes by our name."""
         return self.fields.get(name) or [name, *KINDS[self.kind].aliases.get(name, ())]
 
+    @property
+    def columns_read(self) -> set[str]:
+        """Of a table, by their plain names."""
+        return {column for name in self.names for column in self._sought(name)}
+
+    def _sought(self, name: str) -> set[str]:
+        paths = [path for source in self.sources_of(name) for path in paths_in(source)]
+        return {plain_name(own) for path in paths for own in (path, path.partition(".")[0])}
+
+    def gives_row(self, column: str) -> bool:
+        return bool(self.each_column and re.match(column_regex(self.each_column), column.strip()))
+
     def finds(self, name: str, header: list[str]) -> bool:
-        sought = {own for path in self.sources_of(name) for own in (path, path.partition(".")[0])}
-        return not set(map(plain_name, sought)).isdisjoint(map(plain_name, header))
+        offered = [*header, *[COLUMN, VALUE] * any(map(self.gives_row, header))]
+        return not self._sought(name).isdisjoint(map(plain_name, offered))
+
+    def needs(self, name: str) -> bool:
+        """Whether a table is refused without a column for it."""
+        is_required = name in KINDS[self.kind].required and name not in self.defaults
+        is_named = name in self.fields and name not in self.optional
+        return bool((is_required or is_named) and self._sought(name))
 
     def as_json(self) -> str:
         return json.dumps(asdict(self))

@@ -2,13 +2,23 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from clickhouse_connect.driver.binding import format_str as text
 from clickhouse_connect.driver.binding import quote_identifier
 
 from clickgate.mapping.definition import PRODUCT_FIELDS, Mapping
-from clickgate.mapping.paths import FILE, RECORD, Step, as_regex, steps_of, template_parts
+from clickgate.mapping.numbers import computed
+from clickgate.mapping.paths import (
+    FILE,
+    RECORD,
+    Step,
+    as_regex,
+    is_arithmetic,
+    steps_of,
+    template_parts,
+)
 from clickgate.mapping.rules import rule
 
 
@@ -67,19 +77,9 @@ class Extraction:
         return self.name(first_filled([self.value(source) for source in sources] or ["''"]))
 
     def value(self, source: str) -> str:
-        if parts := template_parts(source):
-            pieces = [
-                f"nullIf({self.value(part)}, '')" if n % 2 else text(part)
-                for n, part in enumerate(parts)
-            ]
-            joined = f"concat({', '.join(pieces)}, '')"
-            if parts[::2] == ["", " * ", ""]:
-                # Wide enough not to overflow. What is no number stays text, for ODS to report.
-                factors = [
-                    f"toDecimal64OrNull({one}, 6)::Nullable(Decimal256(6))" for one in pieces[1::2]
-                ]
-                joined = f"coalesce(toString({' * '.join(factors)}), {joined})"
-            return self.name(f"ifNull({joined}, '')")
+        if source.startswith("="):
+            filled = filled_in(source, self.value)
+            return self.name(computed(filled) if is_arithmetic(source) else filled)
         if source in (RECORD, FILE):
             return "json" if source == RECORD else "lower(origin::String)"
         found = [self._follow(steps) for steps in _spellings(source)]
@@ -183,6 +183,28 @@ def without_nulls(cells: str) -> str:
     """A row's map, with nothing for the NULL of Postgres, MySQL, ClickHouse and Snowflake."""
     nulls = ", ".join(map(text, (r"\N", r"\\N")))
     return f"mapApply((name, cell) -> (name, if(cell in ({nulls}), '', cell)), {cells})"
+
+
+def filled_in(template: str, value_of: Callable[[str], str]) -> str:
+    """Empty if one of its paths is, unless that ends with a question mark."""
+    pieces = [
+        text(part)
+        if n % 2 == 0
+        else value_of(part[:-1])
+        if part.endswith("?")
+        else f"nullIf({value_of(part)}, '')"
+        for n, part in enumerate(template_parts(template))
+    ]
+    return f"ifNull(concat({', '.join(pieces)}, ''), '')"
+
+
+def is_selected(selection: dict[str, list[str]], value_of: Callable[[str], str]) -> str:
+    """Whether any of its paths has one of its values there. `*` is any value."""
+    tests = [
+        value_of(path) + (" != ''" if "*" in values else f" in ({', '.join(map(text, values))})")
+        for path, values in selection.items()
+    ]
+    return f"({' or '.join(tests) or 'false'})"
 
 
 def first_filled(values: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""The kinds of table that `load --as` takes. dbt_project/models/ods/table_line.sql types their columns."""
+"""The kinds of table that `load` takes. dbt_project/models/ods/table_line.sql types their columns."""
 
 from dataclasses import dataclass, field
 
@@ -21,11 +21,26 @@ class Kind:
 KINDS = {
     "orders": Kind(
         ("order_id", "ordered_at", "amount"),
-        ("customer_id", "updated_at", "status", "currency", "refunded_amount", "refunded_at"),
+        (
+            *("customer_id", "updated_at", "status", "currency", "refunded_amount", "refunded_at"),
+            *("account", "alternate_id", "cancelled_at", "refund_of", "refund_id"),
+            *("tax", "shipping", "product_id", "quantity", "price"),
+        ),
+        aliases={
+            "cancelled_at": ("canceled_at",),
+            "refund_of": ("parent_id",),
+            "product_id": ("sku", "product", "product_name", "item_id", "item", "item_name"),
+            "quantity": ("qty",),
+            "price": ("unit_price",),
+        },
     ),
     "customers": Kind(("customer_id",), ("updated_at",), keeps_traits=True),
-    "ad_spend": Kind(("date", "source", "campaign", "spend"), ("currency", "updated_at")),
-    "exchange_rates": Kind(("date", "currency", "rate"), ("updated_at",)),
+    "ad_spend": Kind(
+        ("date", "source", "campaign", "spend"),
+        ("currency", "updated_at", "account", "campaign_id", "clicks", "impressions", "end_date"),
+        aliases={"account": ("account_id", "account_name"), "end_date": ("date_stop",)},
+    ),
+    "exchange_rates": Kind(("date", "currency", "rate"), ("updated_at", "rate_currency")),
     "geoip": Kind(
         ("start_ip", "country"),
         ("end_ip", "region"),
@@ -46,5 +61,7 @@ KINDS = {
         order=("start_ip", "end_ip", "country"),
     ),
 }
-TIMES = ("ordered_at", "updated_at", "refunded_at", "date")
-NUMBERS = ("amount", "refunded_amount", "spend", "rate")
+TIMES = ("ordered_at", "updated_at", "refunded_at", "date", "end_date")
+MONEY = ("amount", "refunded_amount", "spend", "tax", "shipping", "price")
+NUMBERS = (*MONEY, "rate", "quantity")
+COUNTS = ("clicks", "impressions")

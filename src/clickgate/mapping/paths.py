@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 # The record's whole text, and the path of its file in lower case.
 RECORD, FILE = "$record", "$file"
+# With `each_column`: what the wildcards stand for in the column's name, and its cell.
+COLUMN, VALUE = "$column", "$value"
 
 _CHOICE = r"\[(?:(\d+)|([^\[\]=]+)=([^\]]*))\]"
 # Other brackets, as in `[Amplitude] Page Path`, are part of a name.
 _STEP = re.compile(rf"(.*?)(?:{_CHOICE})?(?:\.|$)", re.DOTALL)
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+_OPERAND = r"(?:\{[^{}]+\}|-?\d+(?:\.\d+)?)"
 
 
 class Step(NamedTuple):
@@ -34,9 +37,23 @@ def template_parts(source: str) -> list[str]:
 
 
 def paths_in(source: str) -> list[str]:
-    return template_parts(source)[1::2] if source.startswith("=") else [source]
+    if not source.startswith("="):
+        return [source]
+    return [path.removesuffix("?") for path in template_parts(source)[1::2]]
+
+
+def is_arithmetic(source: str) -> bool:
+    return bool(re.fullmatch(rf"={_OPERAND} [*/] {_OPERAND}", source))
 
 
 def as_regex(patterns: list[str]) -> str:
     """For any of these whole texts, in which `*` stands for anything."""
     return "^(?:{})$".format("|".join(".*".join(map(re.escape, p.split("*"))) for p in patterns))
+
+
+def column_regex(pattern: str) -> str:
+    """For a column's name, in any letter case. Its group is the `*`, or the run of `?` for letters."""
+    before, *rest = re.split(r"(\*|\?+)", pattern, maxsplit=1)
+    wildcard, after = rest or ("", "")
+    group = ".*" if wildcard == "*" else "[a-z]" * len(wildcard)
+    return f"(?i)^{re.escape(before)}({group}){re.escape(after)}$"

@@ -9,7 +9,7 @@ import jinja2
 
 from clickgate import project
 
-_FILES = ("parsing.sql", "urls.sql", "money.sql", "tables.sql", "people.sql")
+_FILES = ("parsing.sql", "urls.sql", "money.sql", "tables.sql", "people.sql", "orders.sql")
 
 
 @cache

@@ -15,9 +15,10 @@ from clickgate.mapping.definition import (
     UTM_TAGS,
     Mapping,
 )
-from clickgate.mapping.extraction import Extraction, first_filled
+from clickgate.mapping.extraction import Extraction, first_filled, is_selected
+from clickgate.mapping.numbers import in_whole_units
 from clickgate.mapping.rules import rule
-from clickgate.mapping.times import in_iso, in_zone
+from clickgate.mapping.times import from_local_epoch, in_iso, in_zone
 
 ORIGIN_COLUMNS = "origin, origin_partition, origin_position, broker_at, landed_at, mapping"
 
@@ -33,14 +34,15 @@ def mapped_records(mapping: Mapping, records: str, selected: str = "") -> str:
 
     def given(name: str) -> str:
         value = record.first(mapping.fields.get(name, []))
+        if name in mapping.defaults:
+            value = first_filled([value, text(mapping.defaults[name])])
         if name not in mapping.collections:
             return value
         collected = record.products() if name == "products" else record.members(name)
         return record.name(first_filled([value, collected]))
 
-    def is_any(kind: dict[str, list[str]]) -> str:
-        tests = [f"{record.value(path)} in ({_listed(values)})" for path, values in kind.items()]
-        return f"({' or '.join(tests) or 'false'})"
+    def is_any(selection: dict[str, list[str]]) -> str:
+        return is_selected(selection, record.value)
 
     columns = {name: given(name) for name in FIELDS}
     context = [*STREAM_FIELDS["device"][1:], *STREAM_FIELDS["geo"][1:], "browser_user_agent"]
@@ -52,6 +54,22 @@ def mapped_records(mapping: Mapping, records: str, selected: str = "") -> str:
     )
     key = list(map(given, mapping.event_key))
     event_id = f"arrayStringConcat([{', '.join(key)}], '\\0')" if key else given("event_id")
+    if mapping.ids_per_device:
+        # Erasures may know an event by the tracker's own id.
+        columns["sent_id"] = stable_uuid(event_id)
+        device = given("user_domain_id")
+        event_id = f"if({event_id} = '', '', {event_id} || if({device} = '', '', ' ' || {device}))"
+    if mapping.event_order:
+        # Two digits each. A larger number is no counter, but an id or a time.
+        places = [
+            f"toUInt8OrZero(extract({record.value(path)}, '^\\\\d\\\\d?$'))"
+            for path in mapping.event_order
+        ]
+        delay = " + ".join(f"{place} * {100**n}" for n, place in enumerate(reversed(places)))
+        columns["delay_us"] = f"toString({delay})"
+    if mapping.smallest_unit:
+        whole = in_whole_units(given("revenue"), given("currency"))
+        columns["revenue"] = f"if({is_any(mapping.smallest_unit)}, {whole}, {given('revenue')})"
     columns |= {
         "event_id": stable_uuid(record.name(first_filled([event_id, "raw"]))),
         "user_domain_id": stable_uuid(given("user_domain_id")),
@@ -88,6 +106,8 @@ def mapped_records(mapping: Mapping, records: str, selected: str = "") -> str:
     for name in ("event_timestamp", *CLOCKS):
         is_formatted = mapping.date_format and name in mapping.fields
         time = in_iso(given(name), mapping.date_format) if is_formatted else given(name)
+        if mapping.local_epochs and mapping.timezone != "UTC":
+            time = from_local_epoch(time)
         columns[name] = in_zone(time, mapping.timezone)
 
     # A record that lacks the path stays an event, so that a wrong mapping is seen in ODS.
@@ -160,8 +180,11 @@ def stream_lines(stream: str, lines: str) -> str:
 
 
 def _line(mapping: Mapping, stream: str) -> str:
-    members = ", ".join(f"'{name}', {name}" for name in STREAM_FIELDS[stream])
-    if stream == "browser" and mapping.provisional_events:
+    names = list(STREAM_FIELDS[stream])
+    if stream == "browser":
+        names += ["sent_id"] * mapping.ids_per_device + ["delay_us"] * bool(mapping.event_order)
+    members = ", ".join(f"'{name}', {name}" for name in names)
+    if stream in ("browser", "location") and mapping.provisional_events:
         members += ", 'is_provisional', if(is_provisional, 'true', '')"
     line = f"toJSONString(map({members}))"
     if stream == "device" and (mapping.not_events or mapping.identify_events):
@@ -186,6 +209,5 @@ def _sign_in() -> str:
     # In a lambda, so that each field's alias is copied out once and not for each use.
     given = ", ".join(f"[{name}]" for name in ("event_timestamp", *CLOCKS))
     time = f"arrayMap(({', '.join(times)}) -> {time}, {given})[1]"
-    return (
-        f"mapFilter((name, value) -> not is_event, map('identified_at', {time}, 'traits', traits))"
-    )
+    members = f"'identified_at', {time}, 'traits', traits, 'previous_id', previous_id"
+    return f"mapFilter((name, value) -> not is_event, map({members}))"

@@ -2,6 +2,7 @@
 
 import json
 import uuid
+from dataclasses import replace
 from hashlib import sha256
 
 from clickhouse_connect.driver import Client
@@ -19,7 +20,9 @@ from clickgate.tables import PLACE, SCRATCH, has_table, wait_for_replicas
 _EARLIER_BUILT_INS = (
     *("f8cf173068f62e79", "aec29c05b9159f0f", "bc60474ab8a9056e"),
     *("1537b88bd4f9d7d9", "adb894bb473d971c", "70dae9c7b784d3b6"),
-    *("d62c9e965b823581", "1bffec087efcf804"),
+    *("d62c9e965b823581", "1bffec087efcf804", "7deb719e0f73ef84"),
+    *("f11f86bf9d3f6c10", "5b78195e479ecb97", "f162f7f53ca80f1a"),
+    *("311ec2109037a9e9", "e1da55e282bb3806", "64f85d98a337cfb1"),
 )
 
 
@@ -52,7 +55,7 @@ def warn_if_outdated(client: Client) -> None:
     for name in _outdated(client):
         say(
             f"Warning: some records were loaded with an earlier version of the mapping {name}, which "
-            f"read less of them, such as no sign-ins or orders. `clickgate remap {name}` reads them again.",
+            f"read less of them. `clickgate remap {name}` reads them again.",
             "yellow",
         )
 
@@ -65,6 +68,13 @@ def refuse_if_changed(client: Client, mapping: Mapping, given_as: str) -> None:
             f"The mapping {mapping.name} has changed since it was last used. Apply it to what is "
             f"loaded with `clickgate remap {given_as}`, or give its file another name."
         )
+
+
+def with_loaded_ids(client: Client, mapping: Mapping) -> Mapping:
+    """Until an earlier built-in's records are remapped, an event that comes again must get the id that it has."""
+    if mapping.name in _outdated(client) and (earlier := stored(client, mapping.name)):
+        return replace(mapping, ids_per_device=earlier.ids_per_device)
+    return mapping
 
 
 def remember(client: Client, mapping: Mapping) -> None:
@@ -109,10 +119,20 @@ def write_lines(client: Client, mapping: Mapping, records: str, tables: dict[str
     client.command(f"drop table {lines}{on_cluster()} sync")
 
 
-def remap(client: Client, mapping: Mapping) -> int:
-    """Derive the lines of the mapping's records anew. Hold both locks. Safe to repeat."""
+def loaded_with(client: Client, name: str) -> dict[str, str]:
+    """The stored mappings of that name, by the account that each is for."""
+    known = _definitions(client)
+    return {own[len(name) + 1 :]: own for own in known if f"{own}@".startswith(f"{name}@")}
+
+
+def remap(client: Client, mapping: Mapping, loaded_as: str) -> int:
+    """Derive the lines of those records anew, and file them under `mapping`. Hold both locks. Safe to repeat."""
     stg = database("stg")
-    own = f"mapping = {format_str(mapping.name)}"
+    own = f"mapping in ({format_str(mapping.name)}, {format_str(loaded_as)})"
+    if loaded_as != mapping.name:
+        client.command(
+            f"alter table {stg}.record_raw update mapping = {format_str(mapping.name)} where {own}"
+        )
     records = f"(select * from {stg}.record_raw where {own})"
     batches = f"landed_at in (select distinct landed_at from {records})"
     wait_for_replicas(client, f"{stg}.record_raw")
@@ -129,4 +149,6 @@ def remap(client: Client, mapping: Mapping) -> int:
         if has_table(client, table):
             client.command(f"alter table {table} delete where {batches}")
     _record(client, mapping)
+    if loaded_as != mapping.name:
+        client.command(f"alter table {stg}.mappings delete where name = {format_str(loaded_as)}")
     return int(client.query(f"select count() from {records}").result_rows[0][0])

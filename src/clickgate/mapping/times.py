@@ -62,3 +62,10 @@ def in_zone(value: str, timezone: str) -> str:
     zone = text(timezone)
     offset = f"formatDateTime(parseDateTime64BestEffortOrZero({value}, 0, {zone}), '%z', {zone})"
     return f"{value} || if(match({value}, '^{rule('local_time_shapes')}$'), {offset}, '')"
+
+
+def from_local_epoch(value: str) -> str:
+    """As a time with no offset, if it is an epoch."""
+    instant = f"toString({rule('instant_or_null', 'epoch')})"
+    is_epoch = r"match(epoch, '^\\d+(\\.\\d+)?$')"
+    return f"arrayMap(epoch -> ifNull(if({is_epoch}, {instant}, null), epoch), [{value}])[1]"

@@ -18,25 +18,28 @@ _TIME = "toString(toDateTime({}, 'UTC'))"
 
 def explain_order(client: Client, order_id: str) -> Iterator[str]:
     story = _Story(client)
+    key = rule("id_key", _ID)
+    # Under any spelling, and by the id that the tracker or the books have beside it.
+    records = (
+        f"{story.dds}.order_record where id_key = {key} "
+        f"or id_key in (select id_key from {story.dds}.order_row where alternate_key = {key})"
+    )
+    is_it = f"order_id != '' and (order_id = {_ID} or order_id in (select order_id from {records}))"
     people = story.rows(
         f"select arrayFilter(id -> id is not null, [person_id, guest_id]) "
-        f"from {story.dm}.orders where order_id = {_ID}",
+        f"from {story.dm}.orders where {is_it} order by ordered_at",
         order_id,
     )
     if not people:
-        is_cancelled = story.rows(
-            f"select 1 from {story.dds}.order_record where order_id = {_ID} and is_cancelled",
-            order_id,
-        )
         raise Refused(
-            f"Order {order_id} is cancelled, and counts as none."
-            if is_cancelled
+            f"Order {order_id} is cancelled or not paid, and counts as none."
+            if story.rows(f"select 1 from (select * from {records}) where is_cancelled", order_id)
             else f"The published marts have no order {order_id}."
         )
-    yield from story.orders(f"order_id = {_ID}", order_id)
-    for person in people[0][0]:
+    yield from story.orders(is_it, order_id)
+    for person in dict.fromkeys(person for (own,) in people for person in own):
         yield from story.person(str(person))
-    yield from story.credits(f"order_id = {_ID}", order_id)
+    yield from story.credits(is_it, order_id)
 
 
 def explain_user(client: Client, user: str) -> Iterator[str]:
@@ -46,6 +49,8 @@ def explain_user(client: Client, user: str) -> Iterator[str]:
     as_uuid = f"toUUIDOrNull({stable_uuid(_ID)})"
     for source in (
         f"{known} where person_id = {rule('person_of', _ID)}",
+        f"{known} where person_id in (select same_as from {story.dds}.customer_tie as tie "
+        f"where tie.person_id = {rule('person_of', _ID)})",
         f"{known} where person_id = {as_uuid}",
         f"{story.dm}.sessions where user_id = {as_uuid}",
     ):
@@ -63,7 +68,8 @@ def explain_user(client: Client, user: str) -> Iterator[str]:
         yield from story.person(person)
         yield from story.orders(theirs, person)
         yield from story.credits(
-            f"order_id in (select order_id from {story.dm}.orders where {theirs}) or conversion_session_id in "
+            f"(account, order_id) in (select account, order_id from {story.dm}.orders where {theirs}) "
+            "or conversion_session_id in "
             f"(select session_id from {story.dm}.sessions where person_id = {{id:UUID}} and revenue = 0)",
             person,
         )
@@ -72,7 +78,9 @@ def explain_user(client: Client, user: str) -> Iterator[str]:
 class _Story:
     def __init__(self, client: Client) -> None:
         self._client, self.dm, self.dds = client, database("dm"), database("dds")
-        if not has_table(client, f"{self.dm}.credits"):
+        if not all(
+            has_table(client, t) for t in (f"{self.dm}.campaigns", f"{self.dds}.customer_tie")
+        ):
             raise Refused("No marts with people and orders are published. Run `clickgate build`.")
 
     def rows(self, query: str, value: str) -> Sequence[Sequence[Any]]:
@@ -82,7 +90,7 @@ class _Story:
         yield from self._table(
             "Orders",
             f"""select
-                order_id as order, {_TIME.format("ordered_at")} as `at (UTC)`, revenue, refunded,
+                order_id as order, account, {_TIME.format("ordered_at")} as `at (UTC)`, revenue, refunded,
                 trimBoth(concat(amount, ' ', currency)) as stated,
                 multiIf(not is_booked, 'tracker', is_tracked, 'both', 'order system') as `known by`,
                 session_id as session
@@ -93,15 +101,23 @@ class _Story:
     def person(self, person_id: str) -> Iterator[str]:
         sessions = f"{self.dm}.sessions where person_id = {{id:UUID}}"
         named = self.rows(
-            f"""select user_custom_id from (
+            f"""select min(user_custom_id) as id from (
                 select user_custom_id::Nullable(String) as user_custom_id from {self.dds}.click
                 union all select customer_id from {self.dds}.customer
-                union all select customer_id from {database("ods")}.table_row
-            ) where {rule("person_of", "user_custom_id")} = {{id:UUID}} limit 1""",
+                union all select customer_id from {database("ods")}.table_line
+            )
+            where {rule("person_of", "user_custom_id")} in (
+                select {{id:UUID}}
+                union all select person_id from {self.dds}.customer_tie where same_as = {{id:UUID}}
+            )
+            group by lower(user_custom_id) order by id""",
             person_id,
         )
+        names = " and ".join(name for (name,) in named)
         yield f"Person {person_id}: " + (
-            f"customer {named[0][0]}" if named else "a device with no sign-in"
+            f"customer {names}" + ", which an order ties together" * (len(named) > 1)
+            if named
+            else "a device with no sign-in"
         )
         yield ""
         yield from self._table(
@@ -128,7 +144,9 @@ class _Story:
         yield from self._table(
             "Touches, and the credit under each model",
             f"""select
-                if(order_id = '', concat('session ', conversion_session_id), order_id) as for, model,
+                if(order_id = '', concat('session ', conversion_session_id), trimBoth(order_id || ' ' || account))
+                    as for,
+                model,
                 touch_number as touch, {_TIME.format("touched_at")} as `at (UTC)`, channel, source, campaign,
                 concat(round(share * 100, 1), '%') as share, revenue,
                 if(channel_rule = '', 'no session of its person precedes it', channel_rule) as rule

@@ -47,7 +47,7 @@ def changed_days(client: Client, release_id: int) -> list[str]:
     ).result_rows
     lines = [f"Past days that changed: {len(days) or 'none'}."]
     lines += [
-        f"  {day}: {', '.join(moves) or 'between channels only'}"
+        f"  {day}: {', '.join(moves) or 'between channels or campaigns only'}"
         for day, moves in days[:DAYS_SHOWN]
     ]
     if len(days) > DAYS_SHOWN:

@@ -7,25 +7,25 @@ sql: |
   {% set is_narrowed = get_filters('site') or get_filters('geo_country') or get_filters('device_type') or get_filters('goal') %}
   with
   shares as (
-      select date, order_id, channel, source, campaign, share, revenue, toDecimal64(0, 4) as refunded
+      select date, account, order_id, channel, source, campaign, share, revenue, toDecimal64(0, 4) as refunded
       from dm.credits
       where order_id != '' and model in {{ models }}
       union all
-      select date, order_id, channel, source, campaign, 0 as share, toDecimal64(0, 4) as revenue, refunded
+      select date, account, order_id, channel, source, campaign, 0 as share, toDecimal64(0, 4) as revenue, refunded
       from dm.refund_credits
       where model in {{ models }}
   ),
   placed as (
-      select order_id, true as is_chosen, site, geo_country, device_type
+      select account, order_id, true as is_chosen, site, geo_country, device_type
       from dm.sessions
-      inner join (select order_id, session_id from dm.orders) as orders using (session_id)
+      inner join (select account, order_id, session_id from dm.orders) as orders using (session_id)
       where {{ met_goal(filter_values('goal')) }}
   )
   select
       date, channel, source, campaign, site, geo_country, device_type, share, revenue, refunded, null::Nullable(Decimal(18, 4)) as spend,
       (channel, source, campaign) in (select channel, source, campaign from dm.ad_spend) as is_paid_for
   from shares
-  left join placed using (order_id)
+  left join placed using (account, order_id)
   {% if is_narrowed %}
   where is_chosen
   {% else %}

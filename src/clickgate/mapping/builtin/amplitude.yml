@@ -1,5 +1,7 @@
 # Amplitude's Export API and S3 export: amplitude.com/docs/apis/analytics/export
 # Its event_time is already corrected for the device's clock.
+recognised_by: [[event_time, event_type, event_properties*]]
+
 patterns:
   # On the web, os_name is the browser.
   "={platform} {os_name}": ^Web (?P<browser>.*)|^\S+ (?P<system>.*)
@@ -18,6 +20,7 @@ fields:
     - event_properties.revenue
     - "={event_properties.$price} * {event_properties.$quantity}"
     - event_properties.$price
+  order_id: [event_properties.order_id, event_properties.orderId]
   currency: [event_properties.$currency, event_properties.currency]
   traits: user_properties
   page_url:

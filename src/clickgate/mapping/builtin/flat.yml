@@ -1,4 +1,6 @@
 # Clickgate's own field names, all in one record. A good start for a mapping of your own.
+recognised_by: [[event_timestamp, event_type, user_domain_id], [event_timestamp, event_type, user_custom_id]]
+
 fields:
   event_id: event_id
   event_timestamp: event_timestamp

@@ -1,6 +1,9 @@
 # GA4's BigQuery export, daily and intraday: support.google.com/analytics/answer/7029846
-# Tags come from the URL. The export's own traffic_source is the user's first, not the session's.
-blanks: ["(not set)"]
+# Its traffic_source is the user's first, and its session_traffic_source_last_click repeats an
+# earlier campaign on a direct visit. So tags come from what the page view itself collected.
+recognised_by: [[event_name, event_timestamp, user_pseudo_id], [event_name, event_timestamp, event_params]]
+blanks: ["(not set)", "(direct)", "(none)", "(organic)", "(referral)"]
+event_order: [batch_page_id, batch_ordering_id, batch_event_index]
 
 patterns:
   $file: events_(?P<table>intraday)_
@@ -8,6 +11,22 @@ patterns:
   "={event_name} {event_params[key=value].value.double_value}": &of_purchase ^purchase (?P<amount>.*)
   "={event_name} {event_params[key=value].value.int_value}": *of_purchase
   "={event_name} {event_params[key=value].value.string_value}": *of_purchase
+  # An app store's has its value in millionths.
+  "={event_name}/{event_params[key=value].value.int_value}": ^(?:in_app_purchase|app_store_subscription_(?:convert|renew))/(?P<millionths>.*)
+  # Only the Measurement Protocol sends a web stream an event with no page.
+  "={platform}{event_params[key=page_location].value.string_value?}": ^(?P<pageless>WEB)$
+  event_params[key=page_location].value.string_value: '[?&](?P<tagged>utm_)(?:source|medium|campaign)='
+  "={event_params[key=page_location].value.string_value?} ": '[?&](?:gclid|gbraid|wbraid)=(?P<ad_click>[^&# ]+)'
+  "={collected_traffic_source.gclid?}{event_params[key=gclid].value.string_value?}": (?P<ad_click>.+)
+  # GA calls an ad's click organic, and a payment page a referral. The link or the referrer knows better.
+  ? "={event_name} {tagged?}\n{ad_click?}{event_params[key=page_referrer].value.string_value?}\n\
+    {collected_traffic_source.manual_medium?}\n{collected_traffic_source.manual_source}\n{collected_traffic_source.manual_campaign_name?}"
+  : &own_tags ^(?:page|screen)_view \n(?-s:.+\n(?:organic|referral)\n|.*\n(?P<own_medium>.*)\n(?P<own_source>.*)\n(?P<own_campaign>.*))
+  ? "={event_name} {tagged?}\n{ad_click?}{event_params[key=page_referrer].value.string_value?}\n\
+    {event_params[key=medium].value.string_value?}\n{event_params[key=source].value.string_value}\n{event_params[key=campaign].value.string_value?}"
+  : *own_tags
+  # An ad's click with no tags has its campaign only from the link to Google Ads.
+  "={tagged?}google cpc {ad_click}\n{session_traffic_source_last_click.google_ads_campaign.campaign_name?}": ^(?P<own_source>google) (?P<own_medium>cpc) .*\n(?P<own_campaign>.*)
 
 # There is no event id, and the events of one request share their time.
 event_key:
@@ -22,7 +41,9 @@ fields:
     - event_params[key=firebase_screen_class].value.string_value
   browser_name: [device.web_info.browser, device.browser]
   browser_language: device.language
-  revenue: [ecommerce.purchase_revenue, ecommerce.refund_value, amount]
+  revenue: [ecommerce.purchase_revenue, ecommerce.refund_value, amount, "={millionths} / 1000000"]
+  tax: ecommerce.tax_value
+  shipping: ecommerce.shipping_value
   order_id:
     - ecommerce.transaction_id
     - event_params[key=transaction_id].value.string_value
@@ -33,6 +54,9 @@ fields:
     - items[0].item_name
   page_url: event_params[key=page_location].value.string_value
   referer_url: event_params[key=page_referrer].value.string_value
+  utm_source: own_source
+  utm_medium: own_medium
+  utm_campaign: own_campaign
   os: device.operating_system_version
   os_name: device.operating_system
   device_type: device.category
@@ -61,6 +85,9 @@ properties:
 event_types:
   page_view: pageview
   user_engagement: heartbeat
+  in_app_purchase: purchase
+  app_store_subscription_convert: purchase
+  app_store_subscription_renew: purchase
 
 device_types:
   desktop: Computer
@@ -73,6 +100,10 @@ not_events:
 
 screen_events:
   event_name: screen_view
+
+server_events:
+  pageless: WEB
+  event_name: [app_store_subscription_convert, app_store_subscription_renew]
 
 provisional_events:
   table: intraday

@@ -2,7 +2,14 @@
 # One to a record, several in a request to the batch API, or rows of its warehouse tables, whose
 # columns are in snake_case: twilio.com/docs/segment/connections/storage/warehouses/schema
 # RudderStack's have the same shapes.
+recognised_by:
+  - [messageId]
+  - [type, anonymousId]
+  - [type, userId, timestamp]
+  - [id, received_at, anonymous_id]
+  - [id, received_at, uuid_ts]
 calls: batch
+ids_per_device: true
 
 # A row has no type. Its table tells, and a column of that name is only a property.
 patterns:

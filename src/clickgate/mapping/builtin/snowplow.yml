@@ -1,6 +1,8 @@
 # Snowplow's enriched events: docs.snowplow.io/docs/pipeline/enriched-tsv-format
 # Entities are in `contexts`, or in a warehouse in a column each.
 # Anonymous tracking sends the nil UUID, and the address `unknown`.
+recognised_by: [[collector_tstamp], [derived_tstamp]]
+ids_per_device: true
 blanks: [00000000-0000-0000-0000-000000000000]
 
 patterns:
@@ -36,6 +38,8 @@ fields:
   browser_language: br_lang
   revenue: [order.revenue, order.refund_amount, tr_total_base, tr_total]
   order_id: [order.transaction_id, tr_orderid]
+  tax: [order.tax, tr_tax_base, tr_tax]
+  shipping: [order.shipping, tr_shipping_base, tr_shipping]
   currency: [order.currency, base_currency, tr_currency]
   product_id:
     - contexts.data[schema=iglu:com.snowplowanalytics.snowplow.ecommerce/product/*].data.id
