@@ -42,7 +42,8 @@ def test_a_broken_or_lost_stream_stays_red_until_accepted_or_mended(warehouse, t
     no_location = visits(100, "bare")
     locations = Batch()
     locations.lines["location"] = no_location.lines.pop("location")
-    warehouse.run("load", no_location.write(tmp_path))
+    # Under half of the batch, and far more than this warehouse usually lacks.
+    warehouse.run("load", no_location.write(tmp_path), visits(150, "whole").write(tmp_path))
     for _ in range(2):
         red = warehouse.run("build", code=1)
         assert "RED missing_location" in red.stdout and "RED rejected" not in red.stdout
@@ -50,7 +51,7 @@ def test_a_broken_or_lost_stream_stays_red_until_accepted_or_mended(warehouse, t
 
     warehouse.run("load", locations.write(tmp_path))
     warehouse.run("build")
-    assert warehouse.count("dm.events where page_url_path = '/home'") == 3105
+    assert warehouse.count("dm.events where page_url_path = '/home'") == 3255
 
 
 def test_a_backfill_hides_no_lost_day_and_no_lost_money(warehouse, tmp_path):

@@ -9,7 +9,7 @@ import pytest
 from clickgate.load.discovery import find_files, sources_in
 from clickgate.load.loader import load
 from clickgate.load.places import Place
-from clickgate.load.recognition import suggest_mapping
+from clickgate.load.recognition import recognised, start_of
 from clickgate.mapping.reading import read_mapping, table_mapping
 from tests.support.access_logs import LOGS
 from tests.support.exports import EXPORTS, ga4_rows, segment_call
@@ -140,7 +140,7 @@ def test_each_export_is_recognised(shop, folder, name):
     for file in files:
         with file.on_disk() as path:
             (source,) = sources_in(file, path, mapping)
-            assert f"--mapping {mapping.name}." in suggest_mapping(source), file.name
+            assert recognised(source.origin, start_of(source)) == mapping, file.name
 
 
 def test_after_unload_the_marts_are_as_if_the_files_had_never_come(shop, folder):

@@ -87,7 +87,8 @@ def test_s3_urls_and_globs(warehouse, bucket):
     }.items():
         bucket.put(f"in/{key}", gzip.compress(events(name)))
     bucket.put("in/d=9/manifest.json", b"{}")
-    bucket.put("inner/d.jsonl", events("d"))
+    for key in ("inner/d.jsonl", "in-old/in/d.jsonl", "in.jsonl"):
+        bucket.put(key, events("d"))
 
     def run(url, code=0, **own):
         return warehouse.run(
@@ -260,3 +261,13 @@ def test_a_file_on_whose_lines_a_copy_relies_goes_only_with_it(warehouse, tmp_pa
     unload(warehouse, tmp_path / "*.jsonl")
     load(warehouse.client, [tmp_path / "2.jsonl"], FLAT, again=True)
     assert landed(warehouse) == copy
+
+
+def test_a_dated_feed_needs_its_folder_but_not_each_day(feeds, project_copy):
+    feeds("feeds: [{name: a, path: 'in/{date}/events.jsonl'}]")
+    places = read_feed("a").places([date(2025, 3, 3)])
+
+    with pytest.raises(Refused, match="/in: no such folder"):
+        find_files(places, FLAT)
+    (project_copy / "in").mkdir()
+    assert find_files(places, FLAT) == ([], [])

@@ -245,6 +245,10 @@ def test_no_event_is_lost_or_doubled_by_crashes_and_replays(own_engine, kafka, t
     kafka.create(topic)
     kafka.send({"browser": lines["browser"][::-1]})
     kafka.send({stream: own for stream, own in part(2000, None).items() if stream != "browser"})
+    # Whether the consumer skips them depends on how soon it looks. If it does, plain dbt stops.
+    plain = warehouse.run("dbt", "run", "--select", "browser_line", code=None)
+    landed = {raw for (raw,) in warehouse.rows("select raw from stg.browser_raw")}
+    assert lines["browser"][-1] in landed or "was created again, and its first" in plain.stdout
     assert "was created again" in warehouse.run("build", code=None).stderr
     await_landing(warehouse, lines)
 

@@ -14,7 +14,10 @@ from tests.support.warehouse import LAYERS, ROOT
 from tests.test_incremental import assert_equal_to_a_full_rebuild
 
 # Files come in any order, so a rate may be long in coming.
-BY_KEY = "{reporting_currency: EUR, max_rate_age_days: 99, mart_traits: [plan], slice_rows: 700, small_table_rows: 0}"
+BY_KEY = (
+    "{reporting_currency: EUR, max_rate_age_days: 99, mart_traits: [plan], "
+    "slice_rows: 700, small_table_rows: 0}"
+)
 
 
 @pytest.mark.parametrize("seed", [1])

@@ -250,3 +250,51 @@ def test_a_mistake_in_a_tables_mapping_is_named(put):
     with pytest.raises(Refused, match="Write it as"):
         put(orders(5), mapping="date_format: '%d/%d/%Y'")
     assert "no column Cur" in put(orders(5), mapping="fields: {currency: Cur}").refusals[0]
+
+
+LANGUAGE = {
+    "a value carried down": (
+        "orders",
+        "carry_down: [order_id, ordered_at, customer_id]",
+        "order_id,ordered_at,customer_id,sku,amount\n1,2025-03-04,ann,a,5\n,,,b,6\n2,2025-03-04,,a,7\n,,,,18",
+        "order_id, customer_id, amount",
+        ["('1','ann',5)", "('1','ann',6)", "('2','',7)", "totals_row"],
+    ),
+    "a column for each currency, and division": (
+        "exchange_rates",
+        "{each_column: 'per *', fields: {currency: $column, rate: '=1 / {$value}'}}",
+        "date;per USD;per JPY;per GBP\n2025-03-04;1,250;N/A;0,8\n2025-03-05;0;;",
+        "currency, rate",
+        ["('GBP',1.25)", "('USD',0.8)", "rate_unreadable"],
+    ),
+    "a currency in a header": (
+        "orders",
+        "fields: {amount: Sum (USD)}",
+        "order_id,ordered_at,Sum (USD)\n1,2025-03-04,5",
+        "amount, currency",
+        ["(5,'USD')"],
+    ),
+    "the smallest unit": (
+        "orders",
+        "smallest_unit: true",
+        "order_id,ordered_at,amount,currency\n1,2025-03-04,1999,usd\n2,2025-03-04,1999,jpy",
+        "amount",
+        ["(19.99)", "(1999)"],
+    ),
+    "a product of two columns, and statuses": (
+        "orders",
+        "{fields: {amount: '={qty} * {each}'}, statuses: {storn*: cancelled}}",
+        'order_id,ordered_at,qty,each,status\n1,2025-03-04,3,"$1,000.50",Storniert',
+        "amount, currency, status",
+        ["(3001.5,'CAD','cancelled')"],
+    ),
+}
+
+
+@pytest.mark.any_server
+@pytest.mark.parametrize("name", LANGUAGE)
+def test_the_next_vendors_mapping_needs_no_python(put, name):
+    kind, mapping, text, columns, right = LANGUAGE[name]
+
+    assert put(text, kind, mapping).refusals == []
+    assert sorted(put.read(columns)) == right

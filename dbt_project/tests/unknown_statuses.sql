@@ -1,4 +1,6 @@
 -- Statuses that do not say whether an order counts. One that is accepted does.
+-- So that a red one lets dbt build the refunds, and the other gates on orders have their say too.
+-- depends_on: {{ ref('refund') }}
 {{ config(tags=['money']) }}
 
 select

@@ -17,6 +17,7 @@ from clickgate import project
 from clickgate.airflow import alerts, defaults
 from clickgate.airflow.manifest import local_folder
 from clickgate.common import settings
+from clickgate.kafka.consumers import FOLLOWS_TOPICS
 from clickgate.project.dbt_runner import without_macro_stack
 
 BUILD = "dbt_build"
@@ -104,6 +105,7 @@ def _prepare(context: Context, operator: Any) -> None:
     own = "" if operator.task_id == BUILD else f"/{operator.task_id}"
     operator.env = {
         **project.project_environment(),
+        **FOLLOWS_TOPICS,
         **defaults.server().as_environment(),
         "CLICKGATE_RUN_ID": defaults.run_id(context) + own,
         "DBT_TARGET_PATH": "target",

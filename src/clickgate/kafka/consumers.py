@@ -20,6 +20,8 @@ from clickgate.tables import erased_keys as keys
 from clickgate.tables import has_table
 
 BLOCK_WAIT_S = 120
+# Tells dbt that `follow_recreated_topics` has run, which spares it its own, slower look.
+FOLLOWS_TOPICS = {"CLICKGATE_FOLLOWS_TOPICS": "true"}
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,8 @@ def disconnect(client: Client) -> None:
 
 def consumers(client: Client) -> list[Consumer]:
     notes = client.query(
-        "select comment from system.tables where database = {kafka:String} and engine = 'Kafka' order by name",
+        "select comment from system.tables "
+        "where database = {kafka:String} and engine = 'Kafka' and comment != '' order by name",
         {"kafka": database("kafka")},
     ).result_rows
     return [Consumer(**json.loads(note)) for (note,) in notes]

@@ -36,8 +36,13 @@ def list_objects(url: str) -> list[File]:
     prefix, fits = fixed_start(pattern), matcher([f"/{pattern or '**'}"])
     with _explained(url):
         client = boto3.Session().client("s3")
-        pages = client.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix)
-        found = [entry for page in pages for entry in page.get("Contents", [])]
+
+        def listed(start: str) -> list[Any]:
+            pages = client.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=start)
+            return [entry for page in pages for entry in page.get("Contents", [])]
+
+        # A folder `logs` is listed as `logs/`, or the store would go through `logs-old` too.
+        found = (listed(f"{prefix}/") if prefix and prefix == pattern else []) or listed(prefix)
     return [
         Object(f"s3://{bucket}/{key}", entry["Size"], entry["LastModified"], entry["ETag"], client)
         for entry in found

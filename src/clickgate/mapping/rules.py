@@ -9,7 +9,15 @@ import jinja2
 
 from clickgate import project
 
-_FILES = ("parsing.sql", "urls.sql", "money.sql", "tables.sql", "people.sql", "orders.sql")
+_FILES = (
+    "parsing.sql",
+    "urls.sql",
+    "money.sql",
+    "tables.sql",
+    "people.sql",
+    "orders.sql",
+    "business.sql",
+)
 
 
 @cache

@@ -68,7 +68,10 @@ def mapped_records(mapping: Mapping, records: str, selected: str = "") -> str:
         delay = " + ".join(f"{place} * {100**n}" for n, place in enumerate(reversed(places)))
         columns["delay_us"] = f"toString({delay})"
     if mapping.smallest_unit:
-        whole = in_whole_units(given("revenue"), given("currency"))
+        currency = first_filled(
+            [given("currency"), rule("property", given("properties"), "currency")]
+        )
+        whole = in_whole_units(given("revenue"), currency)
         columns["revenue"] = f"if({is_any(mapping.smallest_unit)}, {whole}, {given('revenue')})"
     columns |= {
         "event_id": stable_uuid(record.name(first_filled([event_id, "raw"]))),

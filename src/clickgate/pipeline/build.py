@@ -13,7 +13,7 @@ from clickgate.common.errors import ClickgateError, GateRed, Refused
 from clickgate.common.settings import Server, database
 from clickgate.common.terminal import results, say
 from clickgate.dq.results import explain, latest_results, warning
-from clickgate.kafka.consumers import follow_recreated_topics
+from clickgate.kafka.consumers import FOLLOWS_TOPICS, follow_recreated_topics
 from clickgate.mapping.store import warn_if_outdated
 from clickgate.pipeline import releases, selection, summary
 from clickgate.project.dbt_runner import NodeResult, own_target, run_dbt, without_macro_stack
@@ -42,6 +42,7 @@ def build(
         os.environ["CLICKGATE_PUBLISH"] = "false"
     project.remember(client)
     follow_recreated_topics(client)
+    os.environ.update(FOLLOWS_TOPICS)
     lists.store(client)
     if full_refresh and client.command(f"select count() from {database('stg')}.expired_days"):
         raise Refused(

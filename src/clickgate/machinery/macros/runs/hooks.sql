@@ -4,6 +4,9 @@
         {% do machinery.open_run() %}
         {% do machinery.finish_changes() %}
         {% if not machinery.asked_for() %}
+            {% if not (machinery.is_dev() or env_var("CLICKGATE_FOLLOWS_TOPICS", "")) %}
+                {% do machinery.refuse_skipped_topics() %}
+            {% endif %}
             {% if not machinery.is_dev() %} {% do machinery.reset_unchecked_marts() %} {% endif %}
             {% do machinery.start_nodes() %}
         {% endif %}
