@@ -10,7 +10,8 @@ VARS = ("--vars", "{reporting_currency: EUR}")
 ORDERS = "order_id,ordered_at,amount"
 SPEND = "date,source,campaign,spend"
 RATES = {"rates.csv": vendors.ECB}
-REFUNDS = "select toDayOfMonth(date), refunds from dm.revenue_daily where refunds != 0 and in_month(date) order by 1"
+REFUNDS = """select toDayOfMonth(date), refunds from dm.revenue_daily
+    where refunds != 0 and in_month(date) order by 1"""
 SPENT = "select sum(spend) from dm.ad_spend where in_month(date)"
 CREDITED = (
     "select campaign, sum(revenue), sum(spend) from dm.campaign_performance "
@@ -367,8 +368,8 @@ def twice(shift_h, extra):
 
 def red(gate, *loads_and_message):
     *loads, message = loads_and_message
-    ask = f"select count() > 0 from dq.{gate} where position(row_key || message, '@@') and position(message, '{message}')"
-    return Case(loads, "1", ask)
+    own = f"position(row_key || message, '@@') and position(message, '{message}')"
+    return Case(loads, "1", f"select count() > 0 from dq.{gate} where {own}")
 
 
 STOPPED = {

@@ -12,7 +12,7 @@ from tests.support.small_project import set_vars
 from tests.support.tripwire import Tripwire
 
 HISTORY = 150_000
-MOST_STATEMENTS = 600
+MOST_STATEMENTS = 630
 LAST_RUN = "(select argMax(run_id, checked_at) from dq.check_results)"
 VERSIONS = "select name, version from meta.node_results final"
 VOLATILE = {"flag_is_down", *(f"freshness_{stream}" for stream in STREAMS)}

@@ -129,6 +129,9 @@ def built(module_warehouse, tmp_path_factory):
     later.geo("spoiled", geo_country="bad", geo_latitude=999)
     module_warehouse.run("load", first, later.write(folder))
     gates = "{gates: [orphan_events, rejected_lines, missing_location, missing_device]}"
+    red = module_warehouse.run("build", "--vars", gates, code=1).stdout
+    assert red.count("RED ") == 1
+    module_warehouse.run("dq", "accept", "implausible_amounts", "--reason", "millions, spelled out")
     module_warehouse.build = module_warehouse.run("build", "--vars", gates)
     return module_warehouse
 
@@ -184,9 +187,9 @@ def test_a_field_gives_its_value_or_null_and_a_code(built, index):
 def test_revenue_gives_its_amount_or_null_and_a_code(built, sent):
     name, amount = f"revenue {sent}", REVENUES[sent]
 
-    assert built.rows(
-        f"select toString(revenue) from dm.events where event_id = '{uid(name)}'"
-    ) == [(amount,)]
+    # One below zero is a refund, and so no revenue of its event.
+    read = "amount) from dds.order_event" if amount == "-1234.5" else "revenue) from dm.events"
+    assert built.rows(f"select toString({read} where event_id = '{uid(name)}'") == [(amount,)]
     assert stored(built, BROWSER, "parse_errors", name) == [
         ([] if amount else ["invalid_revenue"],)
     ]

@@ -141,14 +141,14 @@ def test_later_hours_land_later(warehouse, put):
 
 REFUSED = {
     "csv": ("geo_events.jsonl", b"a,b\n" * 100 + CLEAN, "no JSON object in its first 100 lines"),
-    "utf-16": ("geo_events.jsonl", CLEAN.decode().encode("utf-16"), "must be UTF-8"),
+    "unmarked utf-16": ("geo_events.jsonl", CLEAN.decode().encode("utf-16-le"), "must be UTF-8"),
     "pretty": ("geo_events.jsonl", b'{\n "a": 1\n}\n', "one whole JSON object on each line"),
     "cut gzip": ("geo_events.jsonl.gz", gzip.compress(LARGE, 1)[:-50], "damaged archive"),
     "cut zstd": ("geo_events.jsonl.zst", zstd.compress(LARGE)[:-50], "damaged archive"),
     "cut zip": ("geo_events.jsonl.zip", zipped(CLEAN)[:-30], "damaged archive"),
     "not gzip": ("geo_events.jsonl.gz", CLEAN, "damaged archive"),
     "unknown stream": ("mouse_events.jsonl", CLEAN, "unknown stream"),
-    "unknown kind": ("geo_events.jsonl.bz2", CLEAN, "unknown kind of file"),
+    "unknown kind": ("geo_events.jsonl.rar", CLEAN, "unknown kind of file"),
 }
 
 

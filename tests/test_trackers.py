@@ -6,8 +6,10 @@ from tests.support.cases import Case, call, load_cases
 from tests.support.shop_day import AGENT, SHOP
 
 AD = f"{SHOP}/?utm_source=google&utm_medium=cpc&utm_campaign=spring"
-SESSIONS = "select channel, source, campaign, pageviews from dm.sessions where in_month(date) order by started_at, 1"
-CREDITED = "select campaign, revenue from dm.credits where in_month(date) and model = 'first_touch' and order_id != ''"
+SESSIONS = """select channel, source, campaign, pageviews from dm.sessions
+    where in_month(date) order by started_at, 1"""
+CREDITED = """select campaign, revenue from dm.credits
+    where in_month(date) and model = 'first_touch' and order_id != '' """
 LAST_CLICK = {
     "session_traffic_source_last_click": {"google_ads_campaign": {"campaign_name": "Spring"}}
 }
@@ -112,7 +114,8 @@ CASES = {
             ),
             ga4("06T10:00", "sign_up", page_location=SHOP, source="footer"),
         ],
-        "Email news june 1; Unassigned flyer (not set) 1; Direct (direct) (not set) 1; Direct (direct) (not set) 0",
+        "Email news june 1; Unassigned flyer (not set) 1; "
+        "Direct (direct) (not set) 1; Direct (direct) (not set) 0",
     ),
     "GA4's events of one request": case(
         [
@@ -166,7 +169,8 @@ CASES = {
             ),
         ],
         "1 1 [2,1]",
-        "select uniq(user_id), uniq(person_id), arraySort(n -> -n, groupArray(pageviews)) from dm.sessions where in_month(date)",
+        "select uniq(user_id), uniq(person_id), arraySort(n -> -n, groupArray(pageviews)) "
+        "from dm.sessions where in_month(date)",
     ),
     "a heartbeat keeps a session open, and starts none": case(
         [

@@ -14,6 +14,7 @@ FREE_TEXT = {
     *("medium", "campaign", "campaign_key", "later_touches", "ad_click_id", "site", "browser_name"),
     *("browser_language", "os_name", "geo_country", "geo_region_name", "currency", "order_id"),
     *("product_id", "viewed_product_id", "products", "properties", "traits", "viewed_pages"),
+    *("account", "campaign_id"),
     # These two are put together from a seed's cells.
     *("channel_rule", "matched_patterns"),
 }

@@ -43,7 +43,7 @@ Day,Campaign status,Campaign,Campaign ID,Currency code,Cost,Impr.,Clicks,CTR
 ,Total: Search, --, --,USD,"1,500.00","50,000","1,000",2.00%
 """
 META_ADS = """\
-Reporting starts,Reporting ends,Campaign name,Ad set name,Result indicator,Amount spent (USD),Impressions,Link clicks
+Reporting starts,Reporting ends,Campaign name,Ad set name,Result type,Amount spent (USD),Impressions,Link clicks
 @@-03,@@-04,,,,100.5,14000,100
 @@-03,@@-03,Retarget,Carts,actions:purchase,60.5,9000,70
 @@-03,@@-03,Retarget,Viewers,,40,5000,30

@@ -30,7 +30,8 @@
         sumIf(value, is_old) as old,
         sumIf(value, not is_old) as new,
         max(if(channel = '', old, 0)) over (partition by date, splitByChar(' ', name)[1]) as old_total,
-        date < max(if(max(is_old), date, toDate(0))) over (partition by {{ is_of_books }}) as was_complete
+        -- The books may be ahead of the traffic, which they do not complete. A refund alone opens no day.
+        date < max(if(old != 0 and name != 'refunds', date, toDate(0))) over (order by {{ is_of_books }}) as was_complete
     from (
         select date, channel, figure as name, value, true as is_old from {{ published }}
         union all

@@ -229,7 +229,7 @@ select
     order_id,
     refunded_at,
     date,
-    assumeNotNull(coalesce(stated, kept)) as amount,
+    coalesce(stated, kept) as amount,
     if(stated is null and is_mixed, {{ reporting_currency() }}, currency) as currency,
     assumeNotNull(if(is_mixed, kept, {{ converted('kept', 'rate') }})) as refunded,
     assumeNotNull(if(stated is null or is_cancelled, 0, size - kept)) as excess,
