@@ -40,7 +40,9 @@
         {% if is_skipped %}
             {% do machinery.record_run("failed") %}
             {% do machinery.refuse(
-                "The topic " ~ consumer.topic ~ " was created again, and its first messages have not landed. "
+                "The topic "
+                ~ consumer.topic
+                ~ " was created again, and its first messages have not landed. "
                 ~ "Run `clickgate kafka connect` as you did before, which reads it from its start."
             ) %}
         {% endif %}
