@@ -18,12 +18,15 @@ orders as (
 ),
 
 -- What the tracker saw after the books' last order cannot be in them, once the two are known to agree on ids.
-(
+( -- noqa: ST03
     select if(max(is_booked and tracked_at is not null), maxIf(ordered_at, is_booked), null) from all_orders
 ) as booked_until,
 
 unbooked as (
-    select * from orders
+    select
+        *,
+        ordered_at + interval 10 minute as latest
+    from orders
     where not is_booked and ifNull(ordered_at <= booked_until, true)
 ),
 
@@ -45,11 +48,12 @@ twins as (
     select
         own.name as name,
         untracked.name as twin
-    from (select *, ordered_at + interval 10 minute as until from unbooked) as own
-    asof inner join untracked on own.revenue = untracked.revenue and own.until >= untracked.ordered_at
+    from unbooked as own
+    asof join untracked on own.revenue = untracked.revenue and own.latest >= untracked.ordered_at
     where
         untracked.ordered_at >= own.ordered_at - interval 10 minute
-        or untracked.date = own.date and {{ reporting_date('untracked.ordered_at - interval 1 second') }} < own.date
+        or untracked.date = own.date
+        and {{ reporting_date('untracked.ordered_at - interval 1 second') }} < own.date
 ),
 
 -- Amounts and clocks may differ too. Then it shows as weeks in which more orders could be paired than are.
@@ -59,7 +63,8 @@ days as (
         minIf(name, not is_booked and ifNull(ordered_at <= booked_until, true)) as tracked_name,
         minIf(name, is_booked and tracked_at is null) as booked_name,
         least(
-            countIf(not is_booked and ifNull(ordered_at <= booked_until, true)), countIf(is_booked and tracked_at is null)
+            countIf(not is_booked and ifNull(ordered_at <= booked_until, true)),
+            countIf(is_booked and tracked_at is null)
         ) as unpaired,
         sum(unpaired) over nearby as unpaired_nearby,
         sum(countIf(is_booked and tracked_at is not null)) over nearby as paired_nearby
@@ -100,7 +105,8 @@ conflicts as (
     select
         'refund/' || order_id as item,
         concat(
-            'A refund of order ', order_id, ' names a product whose price is not known. Send its amount, or load the order.'
+            'A refund of order ', order_id, ' names a product whose price is not known. '
+            || 'Send its amount, or load the order.'
         ) as message
     from {{ ref('refund') }}
     where is_unpriced
@@ -122,14 +128,15 @@ conflicts as (
     select
         concat(name, '/', twin) as item,
         concat(
-            'Orders ', name, ' and ', twin, ' come from two systems, and look alike. Unload one system''s files, '
-            || 'or map its order_id to the other''s.'
+            'Orders ', name, ' and ', twin, ' come from two systems, and look alike. '
+            || 'Unload one system''s files, or map its order_id to the other''s.'
         ) as message
     from in_two_systems
     union all
     select
         'account/' || name as item,
-        concat('Order ', name, ' is loaded with an account and without. Load both files with --account.') as message
+        concat('Order ', name, ' is loaded with an account and without. Load both files with --account.')
+            as message
     from with_and_without_account
 )
 

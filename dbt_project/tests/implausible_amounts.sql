@@ -35,7 +35,8 @@ medians as (
 select
     concat(item, '/', currency) as row_key,
     concat(
-        item, ' comes to ', round(value, 2), if(currency = '', '', concat(', from ', currency, ' at the rate ', round(rate, 8))),
+        item, ' comes to ', round(value, 2),
+        if(currency = '', '', concat(', from ', currency, ' at the rate ', round(rate, 8))),
         ', where the median is ', round(usual, 2), '.'
     ) as message
 from medians

@@ -48,7 +48,8 @@ union all
 select
     'uncounted/' || ifNull(event_name, '') as row_key,
     concat(
-        'No order counts the revenue of ', count(), ' events "', leftUTF8(ifNull(event_name, ''), 200), '", ', sum(amount),
+        'No order counts the revenue of ', count(), ' events "', leftUTF8(ifNull(event_name, ''), 200),
+        '", ', sum(amount),
         ' in all. If they are sales, and no bot''s, add them to goals.csv. Else accept this.'
     ) as message
 from {{ ref('order_event') }}

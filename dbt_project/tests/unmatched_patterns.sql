@@ -6,7 +6,8 @@ with
 counts as (
     select *
     from {{ row_counts(
-        ref('events'), {'date': 'event_date', 'is_person': 'person_id is not null', 'patterns': 'matched_patterns'}
+        ref('events'), {'date': 'event_date', 'is_person': 'person_id is not null',
+        'patterns': 'matched_patterns'}
     ) }}
     where is_person
 ),

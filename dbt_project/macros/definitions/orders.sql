@@ -1,5 +1,8 @@
 {% macro is_refund(event_type, properties) -%}
-    (ifNull(match({{ event_type }}, '(?i)^(refund|order[ _]refunded)$'), false) or ifNull(startsWith({{ revenue_text(properties) }}, '-'), false))
+    (
+        ifNull(match({{ event_type }}, '(?i)^(refund|order[ _]refunded)$'), false)
+        or ifNull(startsWith({{ revenue_text(properties) }}, '-'), false)
+    )
 {%- endmacro %}
 
 

@@ -3,7 +3,9 @@
     meta={
         'rebuild_by': 'click_id', 'is_separable': true, 'keeps_inserts': true,
         'indexed_by': ['click_id'],
-        'counted_by': ['landed_at', 'notEmpty(ods_parse_errors)', "has(ods_parse_errors, 'device_not_found')"],
+        'counted_by': [
+            'landed_at', 'notEmpty(ods_parse_errors)', "has(ods_parse_errors, 'device_not_found')"
+        ],
     },
 ) }}
 

@@ -28,5 +28,4 @@ where
     and tracked_as in (select single.id from single)
     and booked_as in (select single.id from single)
 -- Each may have been the other's in an order.
-order by booked_as
-limit 1 by least(tracked_as, booked_as)
+qualify row_number() over (partition by least(tracked_as, booked_as) order by booked_as) = 1

@@ -157,6 +157,8 @@ from events
 left any join sign_ins on events.click_id = sign_ins.click_id
 left any join clicks on events.click_id = clicks.click_id
 asof left join id_changes
-    on ifNull(sign_ins.customer_id, '') = id_changes.user_custom_id and events.event_ts >= id_changes.changed_at
+    on
+        ifNull(sign_ins.customer_id, '') = id_changes.user_custom_id
+        and events.event_ts >= id_changes.changed_at
 left any join agents on events.browser_user_agent = agents.browser_user_agent
 left any join hosts on events.page_domain = hosts.page_domain and events.referer_domain = hosts.referer_domain

@@ -20,7 +20,8 @@ events as (
         coalesce(
             {{ revenue_of('properties') }},
             {%- for name in ('total', 'amount', 'value') %}
-                if(role = 'refund', {{ decimal_or_null(property('properties', name)) }}, null){{ ',' if not loop.last }}
+                if(role = 'refund', {{ decimal_or_null(property('properties', name)) }}, null)
+                {{- ',' if not loop.last }}
             {%- endfor %}
         ) as amount,
         {{ products_in(property('assumeNotNull(properties)', 'products')) }} as listed,
@@ -85,22 +86,24 @@ booked as (
             account,
             order_id,
             ordered_at,
-            not ({{ is_cancelled('status') }} or {{ is_no_sale('status') }}) as is_sale
+            not {{ is_cancelled('status') }} and not {{ is_no_sale('status') }} as is_sale
         from {{ scoped(ref('order_row'), key) }}
         where {{ key }} is not null and is_newest and amount is not null
         {{ 'union all' if loop.first }}
     {%- endfor %}
 ),
 
+each_once as (
+    select * from booked
+    order by order_id, ordered_at, is_sale
+    limit 1 by sent_key, id_key, account
+),
+
 known as (
     select
         sent_key,
         arraySort(groupArray((id_key, account, order_id, ordered_at, is_sale))) as orders
-    from (
-        select * from booked
-        order by order_id, ordered_at, is_sale
-        limit 1 by sent_key, id_key, account
-    )
+    from each_once
     group by sent_key
 ),
 
@@ -120,7 +123,7 @@ met as (
             ),
             fitting
         ) as ranks,
-        fitting[indexOf(ranks, arrayMax(ranks))] as order,
+        fitting[indexOf(ranks, arrayMax(ranks))] as best,
         countEqual(ranks, arrayMax(ranks)) as choices
     from sent
     left any join known on sent.sent_key = known.sent_key
@@ -128,9 +131,9 @@ met as (
 
 select
     sent_key,
-    if(choices = 0, sent_key, order.1) as id_key,
-    multiIf(choices > 0, order.2, account = '' and length(accounts) = 1, accounts[1], account) as account,
-    if(choices = 0, order_id, order.3) as order_id,
+    if(choices = 0, sent_key, best.1) as id_key,
+    multiIf(choices > 0, best.2, account = '' and length(accounts) = 1, accounts[1], account) as account,
+    if(choices = 0, order_id, best.3) as order_id,
     toBool(choices > 1 or choices = 0 and met.account = '' and length(accounts) > 1) as is_ambiguous,
     event_id,
     user_id,

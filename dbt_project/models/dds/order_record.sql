@@ -15,20 +15,24 @@ events as (
         arrayMap(
             item -> (item.1, item.2, toDecimal64(toDecimal128(item.2, 4) * item.3, 4)), products
         ) as priced,
+        priced[1] as first_item,
         if(is_listed, priced, arrayMap(item -> (item.1, item.2, ifNull(amount, 0)), priced)) as items,
         places and amount is not null and length(products) = 1
         and row_number() over of_product = 1 as is_of_a_product,
-        argMinIf((amount, user_id, person_id, is_backend), place, places and amount is not null) over by_order as first,
-        places and amount != first.1 and if(
-            person_id is not null and first.3 is not null,
-            person_id != first.3,
-            user_id != first.2 and not (is_backend or first.4)
+        argMinIf((amount, user_id, person_id, is_backend), place, places and amount is not null) over by_order
+            as earliest,
+        places and amount != earliest.1 and if(
+            person_id is not null and earliest.3 is not null,
+            person_id != earliest.3,
+            user_id != earliest.2 and not (is_backend or earliest.4)
         ) as is_a_strangers
     from {{ scoped(ref('order_event'), 'id_key') }}
     where role not in ('excluded', 'uncounted')
     window
         by_order as (partition by id_key, account),
-        of_product as (partition by id_key, account, role, products.1 order by amount is null, event_ts, event_id)
+        of_product as (
+            partition by id_key, account, role, products.1 order by amount is null, event_ts, event_id
+        )
 ),
 
 -- The first event places the order. What it lacks, as a confirmation page may, a later one gives.
@@ -41,7 +45,7 @@ tracked as (
         countIf(is_of_a_product) > 1 and not max(places and length(products) > 1) as is_in_parts,
         -- Events for one product each add up, unless each has the whole order's amount.
         is_in_parts and (
-            uniqExactIf(amount, is_of_a_product) > 1 or minIf(amount = priced[1].3, is_of_a_product)
+            uniqExactIf(amount, is_of_a_product) > 1 or minIf(amount = first_item.3, is_of_a_product)
         ) is true as adds_up,
         argMinIf((amount, currency), (amount is null, length(products) < 2, place), places) as price,
         if(adds_up, toDecimal64(sumIf(amount, is_of_a_product), 4), price.1) as amount,
@@ -56,18 +60,19 @@ tracked as (
         max(role = 'cancellation') as is_cancelled,
         multiIf(
             max(is_ambiguous),
-            'has an event that fits several orders. Load the events with --account, or send an account with them.',
+            'has an event that fits several orders. '
+            || 'Load the events with --account, or send an account with them.',
             max(is_a_strangers),
-            'is tracked for different buyers and amounts. If they are two shops'', load each one''s events with '
-            || '--account. Else send an order_id that is the order''s own.',
+            'is tracked for different buyers and amounts. If they are two shops'', load each one''s '
+            || 'events with --account. Else send an order_id that is the order''s own.',
             ''
         ) as doubt,
-        is_in_parts and not adds_up and minIf(priced[1].3 = 0, is_of_a_product) as may_add_up
+        is_in_parts and not adds_up and minIf(first_item.3 = 0, is_of_a_product) as may_add_up
     from events
     group by id_key, account
 ),
 
-rows as (
+own_rows as (
     select
         *,
         (edition.1, edition.3) as version,
@@ -90,26 +95,30 @@ books as (
         maxIf(is_erased, is_newest) as is_erased,
         argMaxIf(status, place, status != '') as status,
         -- Only a row with a version undoes a cancellation, or a payment.
-        max(cancels) and maxIf(version, cancels) >= maxIf(version, is_versioned and rows.status != '' and not cancels)
+        max(cancels)
+        and maxIf(version, cancels) >= maxIf(version, is_versioned and own_rows.status != '' and not cancels)
         or max(is_unpaid) and maxIf(version, is_unpaid and is_versioned) >= maxIf(version, not is_unpaid)
         or not max(counts) as is_cancelled,
         toDecimal64(sumIf(amount, counts), 4) as amount,
         argMaxIf(currency, place, counts) as currency,
         toDecimal64(sumIf(tax, counts), 4) as tax,
         toDecimal64(sumDistinctIf(shipping, counts), 4) as shipping,
-        arraySort(groupArrayIf((product_id, quantity, ifNull(item_amount, 0)), is_newest and product_id != '')) as items,
+        arraySort(
+            groupArrayIf((product_id, quantity, ifNull(item_amount, 0)), is_newest and product_id != '')
+        ) as items,
         argMax(mapping, place)::String as mapping,
         greatest(
             max(doubt),
             if(
-                (uniqExact(rows.person_id) > 1) + (uniqExact(total) > 1 or uniqExactIf(rows.amount, not adds_up) > 1)
-                + (uniqExact({{ reporting_date('rows.ordered_at') }}) > 1) > 1,
+                (uniqExact(own_rows.person_id) > 1)
+                + (uniqExact(total) > 1 or uniqExactIf(own_rows.amount, not adds_up) > 1)
+                + (uniqExact({{ reporting_date('own_rows.ordered_at') }}) > 1) > 1,
                 'has rows that differ in two of customer, day and amount, so they are not one order''s. '
                 || 'Load each shop''s file with --account.',
                 ''
             )
         ) as doubt
-    from rows
+    from own_rows
     group by id_key, account
 ),
 
@@ -133,10 +142,13 @@ orders as (
         coalesce(books.amount, tracked.amount) as amount,
         -- A file with no currency takes that of an event with the same amount.
         coalesce(
-            if(books.currency = '' and books.amount = tracked.amount, null, books.currency), tracked.price.2, ''
+            if(
+                books.currency = '' and books.amount = tracked.amount, null, books.currency
+            ), tracked.price.2, ''
         )::String as currency,
         {%- for name in ('tax', 'shipping') %}
-            coalesce(books.{{ name }}, if(is_booked and amount != tracked.amount, null, tracked.{{ name }})) as {{ name }},
+            coalesce(books.{{ name }}, if(is_booked and amount != tracked.amount, null, tracked.{{ name }}))
+                as {{ name }},
         {%- endfor %}
         tracked.amount as tracked_amount,
         ifNull(tracked.price.2, '') as tracked_currency,
@@ -146,8 +158,8 @@ orders as (
             books.doubt != '', books.doubt,
             tracked.doubt != '', tracked.doubt,
             tracked.may_add_up and not is_booked,
-            'is sent once for each product, always with the same revenue and no price. Send the prices, or accept '
-            || 'this, and that revenue counts once.',
+            'is sent once for each product, always with the same revenue and no price. '
+            || 'Send the prices, or accept this, and that revenue counts once.',
             books.person_id != tracked.first_event.3 and books.amount != tracked.amount
             and abs(dateDiff('hour', books.ordered_at, tracked.tracked_at)) > 48,
             'has another customer, day and amount in the tracker than in the books. '

@@ -12,7 +12,7 @@ lines as (
         own.is_refund or ifNull(amount < 0, false) and not (
             product_id != ''
             and own.ordered_at = minIf(own.ordered_at, amount > 0 and product_id != '') over in_file
-            and not has(groupUniqArrayIf(100)(product_id, amount > 0) over in_file, product_id)
+            and not has(groupUniqArrayIf(100)(product_id, amount > 0) over in_file, product_id) -- noqa: LT01
         ) is true as is_refund,
         {{ is_cancelled('status') }} and has_item_amounts
         and uniqExact(product_id) over in_file = count() over in_file
@@ -52,7 +52,9 @@ numbered as (
         count() over in_file > rank() over in_file as has_twin
     from placed
     window
-        in_file as (partition by id_key, account, part_of, product_id, landed_at, version_at order by row_hash),
+        in_file as (
+            partition by id_key, account, part_of, product_id, landed_at, version_at order by row_hash
+        ),
         in_file_by_place as (
             partition by id_key, account, part_of, product_id, landed_at, version_at order by origin_position
         )
@@ -62,7 +64,8 @@ numbered as (
 copies as (
     select
         *,
-        row_number() over (of_row order by edition desc, landed_at desc, origin_position desc) = 1 as is_first,
+        row_number() over (of_row order by edition desc, landed_at desc, origin_position desc) = 1
+            as is_first,
         uniqExact(amount) over of_row > 1 and not is_refund as has_unlike_copy,
         max(refunded_amount) over of_row as most_refunded
     from numbered
@@ -103,8 +106,9 @@ totals as (
             refunded_amount
         ) as refunded_so_far,
         minIf(most_refunded <= amount, has_amount) over by_edition as may_be_refunds_of_items,
-        groupUniqArrayIf(100)(product_id, product_id != '') over by_edition as product_ids,
-        not is_refund and edition = maxIf(edition, not is_refund) over (partition by id_key, account) as is_newest
+        groupUniqArrayIf(100)(product_id, product_id != '') over by_edition as product_ids, -- noqa: LT01
+        not is_refund and edition = maxIf(edition, not is_refund) over (partition by id_key, account)
+            as is_newest
     from editions
     window by_edition as (partition by id_key, account, part_of)
 ),
@@ -112,7 +116,8 @@ totals as (
 judged as (
     select
         *,
-        anyIf((total, product_ids, (updated_at, file_at)), is_newest) over (partition by id_key, account) as newest,
+        anyIf((total, product_ids, (updated_at, file_at)), is_newest) over (partition by id_key, account)
+            as newest,
         multiIf(
             not {{ is_id('order_id') }}, 'rejected',
             is_refund and ({{ is_cancelled('status') }} or {{ is_no_sale('status') }}), 'cancelled',
@@ -128,16 +133,17 @@ judged as (
             is_refund,
             '',
             is_newest and (has_unlike_copy or has_unlike_amounts and not adds_up),
-            'has rows of one version with different amounts. If they are two shops'', load each file with --account. '
-            || 'Else give them updated_at, --date or a product_id.',
+            'has rows of one version with different amounts. If they are two shops'', load each file '
+            || 'with --account. Else give them updated_at, --date or a product_id.',
             is_newest and adds_up and has_twin and row_hash is not null and amount != 0,
             'has the same item twice in one file. Remove the copy, or accept this, and both count.',
             is_newest and adds_up and has_one_refund and may_be_refunds_of_items,
-            'has the same refunded_amount for each item. Leave it in one row, or accept this, and it counts once.',
+            'has the same refunded_amount for each item. '
+            || 'Leave it in one row, or accept this, and it counts once.',
             not is_newest and total != newest.1 and notEmpty(product_ids) and notEmpty(newest.2)
             and not hasAny(product_ids, newest.2) and toString((updated_at, file_at)) = toString(newest.3),
-            'has other items in a later load. If the files are parts of one export, unload them and load them '
-            || 'together. Else accept this, and the later counts.',
+            'has other items in a later load. If the files are parts of one export, unload them '
+            || 'and load them together. Else accept this, and the later counts.',
             ''
         ) as doubt
     from totals

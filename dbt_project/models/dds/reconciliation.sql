@@ -7,14 +7,17 @@ with
 -- Each step is a reason, a currency and an amount. `counted` is where the steps before it lead.
 of_lines as (
     select
-        multiIf(kind = 'ad_spend', 'spend', ifNull(own.is_refund, lines.amount < 0) is true, 'refunds', 'revenue') as figure,
+        multiIf(
+            kind = 'ad_spend', 'spend', ifNull(own.is_refund, lines.amount < 0) is true, 'refunds', 'revenue'
+        ) as figure,
         lines.origin::String as origin,
         toNullable(lines.landed_at) as landed_at,
         coalesce(lines.date, {{ reporting_date('lines.ordered_at') }}) as date,
         ifNull(lines.amount, 0) * if(figure = 'refunds', -1, 1) as stated,
         ifNull(refunded_amount, 0) as refunded,
         lines.currency::String as currency,
-        multiIf(error_reason = 'totals_row', 'total row', error_reason is not null, 'rejected', '') as left_out_as
+        multiIf(error_reason = 'totals_row', 'total row', error_reason is not null, 'rejected', '')
+            as left_out_as
     from {{ ref('table_line') }} as lines
     left any join {{ ref('order_row') }} as own
         on lines.landed_at = own.landed_at and lines.origin_position = own.origin_position
@@ -38,11 +41,14 @@ of_orders as (
             ''
         ) as left_out_as,
         sumIf(stated, left_out_as = '') over (
-            partition by own.id_key, own.account order by own.landed_at, origin_position rows unbounded preceding
+            partition by own.id_key, own.account
+            order by own.landed_at, origin_position rows unbounded preceding
         ) as so_far,
-        {{ converted('so_far', 'orders.rate') }} - {{ converted('so_far - stated', 'orders.rate') }} as counted
+        {{ converted('so_far', 'orders.rate') }} - {{ converted('so_far - stated', 'orders.rate') }}
+            as counted
     from {{ ref('order_row') }} as own
-    left any join {{ ref('order_record') }} as orders on own.id_key = orders.id_key and own.account = orders.account
+    left any join {{ ref('order_record') }} as orders
+        on own.id_key = orders.id_key and own.account = orders.account
 ),
 
 of_events as (
@@ -60,7 +66,8 @@ of_events as (
             'repeated'
         ) as left_out_as
     from {{ ref('order_event') }} as own
-    left any join {{ ref('order_record') }} as orders on own.id_key = orders.id_key and own.account = orders.account
+    left any join {{ ref('order_record') }} as orders
+        on own.id_key = orders.id_key and own.account = orders.account
     where role != 'cancellation'
 ),
 
@@ -73,7 +80,9 @@ steps as (
         origin,
         landed_at,
         date,
-        [('in the file', currency, refunded), (if(left_out_as = '', 'repeated', left_out_as), currency, -refunded)] as steps
+        [('in the file', currency, refunded), (
+            if(left_out_as = '', 'repeated', left_out_as), currency, -refunded
+        )] as steps
     from of_lines
     where refunded != 0
     union all
@@ -82,7 +91,11 @@ steps as (
         origin,
         landed_at,
         if(left_out_as = '', date, own_date) as date,
-        if(left_out_as = '', {{ counting_steps('currency', 'stated', 'counted') }}, [(left_out_as, currency, -stated)]) as steps
+        if(
+            left_out_as = '',
+            {{ counting_steps('currency', 'stated', 'counted') }},
+            [(left_out_as, currency, -stated)]
+        ) as steps
     from of_orders
     union all
     select {{ columns }}, [('in the file', currency, stated), (left_out_as, currency, -stated)] as steps
@@ -94,7 +107,11 @@ steps as (
         null as landed_at,
         date,
         arrayPushFront(
-            if(is_cancelled, [('cancelled', currency, -ifNull(amount, 0))], {{ counting_steps('currency', 'ifNull(amount, 0)', 'revenue') }}),
+            if(
+                is_cancelled,
+                [('cancelled', currency, -ifNull(amount, 0))],
+                {{ counting_steps('currency', 'ifNull(amount, 0)', 'revenue') }}
+            ),
             ('repeated', currency, ifNull(amount, 0))
         ) as steps
     from {{ ref('order_record') }}
@@ -123,7 +140,11 @@ steps as (
         origin::String as origin,
         landed_at,
         date,
-        if(fate = 'counted', {{ counting_steps('currency', 'amount', 'spend') }}, [(fate::String, currency, -amount)]) as steps
+        if(
+            fate = 'counted',
+            {{ counting_steps('currency', 'amount', 'spend') }},
+            [(fate::String, currency, -amount)]
+        ) as steps
     from {{ ref('spend_row') }}
 )
 

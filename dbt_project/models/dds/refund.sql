@@ -6,13 +6,14 @@ orders as (
     select * from {{ scoped(ref('order_record'), 'id_key') }}
 ),
 
-rows as (
+own_rows as (
     select
         *,
         max(is_refund and fate = 'counted') over by_order as has_refund_rows,
         -- The status `refunded` with no amount is all of it.
         if(
-            lower(status) = 'refunded' and ifNull(refunded_so_far, 0) = 0 and not (is_refund or has_refund_rows),
+            lower(status) = 'refunded' and ifNull(refunded_so_far, 0) = 0
+            and not (is_refund or has_refund_rows),
             total,
             refunded_so_far
         ) as so_far,
@@ -24,16 +25,20 @@ rows as (
 editions as (
     select
         *,
-        if(updated_at is null and file_at is null, null, max(so_far) over (partition by id_key, account, edition))
-            as versioned_so_far
-    from rows
+        if(
+            updated_at is null and file_at is null,
+            null,
+            max(so_far) over (partition by id_key, account, edition)
+        ) as versioned_so_far
+    from own_rows
 ),
 
 -- A later version may correct a refund downwards. A row with no version never does.
 corrected as (
     select
         *,
-        least(so_far, min(versioned_so_far) over (partition by id_key, account order by edition desc)) as level
+        least(so_far, min(versioned_so_far) over (partition by id_key, account order by edition desc))
+            as level
     from editions
     where so_far is not null
 ),
@@ -43,7 +48,9 @@ levels as (
         id_key,
         account,
         assumeNotNull(level) as level,
-        argMin((order_id, currency, origin::String, landed_at, ordered_at), (edition, landed_at, origin_position)) as first,
+        argMin(
+            (order_id, currency, origin::String, landed_at, ordered_at), (edition, landed_at, origin_position)
+        ) as earliest,
         argMax(refunded_at, (edition, landed_at, origin_position)) as stated_at,
         coalesce(min(updated_at), min(noticed_at)) as changed_at,
         max(ifNull(refunded_so_far, 0) > 0) as is_stated
@@ -57,7 +64,7 @@ rises as (
     select
         id_key,
         account,
-        first,
+        earliest,
         coalesce(if(stated_at = lagInFrame(stated_at) over in_order, null, stated_at), changed_at, stated_at)
             as refunded_at,
         toDecimal64(level - lagInFrame(level) over in_order, 4) as stated,
@@ -69,12 +76,12 @@ rises as (
     select
         id_key,
         account,
-        (order_id, currency, origin::String, landed_at, ordered_at) as first,
+        (order_id, currency, origin::String, landed_at, ordered_at) as earliest,
         coalesce(refunded_at, ordered_at) as refunded_at,
         -assumeNotNull(amount) as stated,
         true as is_stated,
         true as is_row
-    from rows
+    from own_rows
     where is_refund and fate = 'counted'
 ),
 
@@ -90,8 +97,9 @@ books as (
         id_key,
         account,
         maxOrNullIf(edition.1, so_far is not null or has_refund_rows) as speak_until,
-        greatest(ifNull(max(so_far), 0), -ifNull(sumIf(amount, is_refund and fate = 'counted'), 0)) as refunded
-    from rows
+        greatest(ifNull(max(so_far), 0), -ifNull(sumIf(amount, is_refund and fate = 'counted'), 0))
+            as refunded
+    from own_rows
     group by id_key, account
 ),
 
@@ -108,10 +116,13 @@ events as (
             arrayMap(item -> arrayFirst(sold -> sold.1 = item.1, orders.priced_items), own.products)
         ) as prices,
         own.amount is null and arrayExists(price -> price is null, prices) as is_unpriced,
-        abs(coalesce(own.amount, if(empty(prices), null, toDecimal64(arraySum(price -> ifNull(price, 0), prices), 4))))
+        abs(coalesce(
+            own.amount, if(empty(prices), null, toDecimal64(arraySum(price -> ifNull(price, 0), prices), 4))
+        ))
             as stated,
         -- What it takes from its order is in the order's currency.
-        if(own.amount is null and not arrayExists(item -> item.3 != 0, own.products), '', own.currency) as stated_in
+        if(own.amount is null and not arrayExists(item -> item.3 != 0, own.products), '', own.currency)
+            as stated_in
     from {{ scoped(ref('order_event'), 'id_key') }} as own
     left any join orders on own.id_key = orders.id_key and own.account = orders.account
     where role = 'refund'
@@ -149,18 +160,19 @@ refunds as (
     select
         booked.id_key as id_key,
         booked.account as account,
-        first.1 as order_id,
-        assumeNotNull(coalesce(booked.refunded_at, dates.refunded_at, first.5)) as refunded_at,
+        earliest.1 as order_id,
+        assumeNotNull(coalesce(booked.refunded_at, dates.refunded_at, earliest.5)) as refunded_at,
         toNullable(booked.stated) as stated,
-        first.2 as currency,
+        earliest.2 as currency,
         false as is_unpriced,
         is_stated,
-        first.3 as origin,
-        toNullable(first.4) as landed_at
+        earliest.3 as origin,
+        toNullable(earliest.4) as landed_at
     from booked
-    left any join dates on booked.id_key = dates.id_key and booked.account = dates.account and booked.stated = dates.stated
+    left any join dates
+        on booked.id_key = dates.id_key and booked.account = dates.account and booked.stated = dates.stated
     union all
-    -- The books speak for the time up to their version. An event soon after it may be a refund that they have.
+    -- The books speak for the time up to their version. An event soon after may be a refund that they have.
     select
         tracked.id_key as id_key,
         tracked.account as account,
@@ -205,7 +217,8 @@ sized as (
     select
         of_orders.*,
         {{ rate_for('of_orders.currency', 'of_orders.date') }} as rate,
-        ifNull(max(of_orders.currency != order_currency) over (partition by id_key, account), false) as is_mixed,
+        ifNull(max(of_orders.currency != order_currency) over (partition by id_key, account), false)
+            as is_mixed,
         if(is_mixed and order_amount is not null, order_revenue, order_amount) as most,
         -- One without an amount gives back what is left of the order.
         ifNull(if(stated is null, most, if(is_mixed, {{ converted('stated', 'rate') }}, stated)), 0) as size
@@ -217,7 +230,8 @@ capped as (
     select
         *,
         sum(size) over (
-            partition by id_key, account order by refunded_at, stated, currency, origin rows unbounded preceding
+            partition by id_key, account
+            order by refunded_at, stated, currency, origin rows unbounded preceding
         ) as so_far,
         toDecimal64(if(is_cancelled, 0, least(so_far, most) - least(so_far - size, most)), 4) as kept
     from sized

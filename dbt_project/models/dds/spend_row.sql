@@ -24,7 +24,9 @@ identified as (
     select
         * except (campaign_id),
         if(
-            lines.campaign_id = '' and uniqExactIf(lines.campaign_id, lines.campaign_id != '') over by_name = 1,
+            lines.campaign_id = '' and uniqExactIf(
+                lines.campaign_id, lines.campaign_id != ''
+            ) over by_name = 1,
             max(lines.campaign_id) over by_name,
             lines.campaign_id
         ) as campaign_id
@@ -49,7 +51,8 @@ placed as (
         (ifNull(breakdown, 0), currency) as part,
         (edition.1, ends_on) as version,
         row_number() over (
-            partition by landed_at, ifNull(row_hash, origin_position), date, name, amount order by origin_position
+            partition by landed_at, ifNull(row_hash, origin_position), date, name, amount
+            order by origin_position
         ) = 1 as is_first
     from identified
 ),
@@ -57,7 +60,8 @@ placed as (
 in_files as (
     select
         *,
-        sumIf(amount, is_first) over (partition by {{ campaign_day }}, part, landed_at, version) as sum_in_file,
+        sumIf(amount, is_first) over (partition by {{ campaign_day }}, part, landed_at, version)
+            as sum_in_file,
         is_first and (version, landed_at) = max((version, landed_at)) over (
             partition by {{ campaign_day }}, report, part
         ) as is_in_report
@@ -68,7 +72,8 @@ in_reports as (
     select
         *,
         sumIf(amount, is_in_report) over (partition by {{ campaign_day }}, report) as sum_in_report,
-        uniqExact(sum_in_file) over (partition by {{ campaign_day }}, report, part, version) > 1 as has_unlike_copy,
+        uniqExact(sum_in_file) over (partition by {{ campaign_day }}, report, part, version) > 1
+            as has_unlike_copy,
         is_in_report and report = argMax(report, (edition, ends_on, landed_at)) over (
             partition by {{ campaign_day }}
         ) as counts
@@ -89,7 +94,9 @@ judged as (
             or toFloat64(max(sum_in_report) over alike - min(sum_in_report) over alike)
             > 0.01 * abs(toFloat64(sum_in_report))
         ) as is_contradicted,
-        (ifNull(coalesce(updated_at, file_at), toDateTime64(ends_on, 6, 'UTC')), date, landed_at, origin_position)
+        (ifNull(
+            coalesce(updated_at, file_at), toDateTime64(ends_on, 6, 'UTC')
+        ), date, landed_at, origin_position)
             as named_at,
         argMax(name, named_at) over (partition by source, account, known_by) as campaign
     from in_reports

@@ -25,7 +25,7 @@ calls as (
         events.event_id as event_id,
         signed_in_as,
         may_be_anonymous,
-        not (is_backend or {{ is_heartbeat('event_type') }}) as is_active,
+        not is_backend and not {{ is_heartbeat('event_type') }} as is_active,
         orders.booked_as
     from {{ scoped(ref('event_enriched'), 'ifNull(user_id, event_id)') }} as events
     left any join orders on events.event_id = orders.event_id
@@ -66,7 +66,9 @@ opened as (
         *,
         last_active_at >= maxIf(event_ts, is_own and is_after_gap) over so_far as has_begun
     from marked
-    window so_far as (partition by user_id order by event_ts, sender, not is_active, event_id rows unbounded preceding)
+    window so_far as (
+        partition by user_id order by event_ts, sender, not is_active, event_id rows unbounded preceding
+    )
 ),
 
 placed as (
@@ -80,7 +82,9 @@ placed as (
         if(is_own and session_id is null, 2, sender) as role,
         if(signed_in_as is null, [], [(event_ts, assumeNotNull(signed_in_as))]) as sign_ins
     from opened
-    window so_far as (partition by user_id order by event_ts, sender, not is_active, event_id rows unbounded preceding)
+    window so_far as (
+        partition by user_id order by event_ts, sender, not is_active, event_id rows unbounded preceding
+    )
 ),
 
 visits as (
@@ -94,7 +98,8 @@ visits as (
         any(signed_in_as) as signed_in_as,
         minArrayOrDefault(sign_ins) as first_sign_in,
         maxArrayOrDefault(sign_ins) as last_sign_in,
-        groupArrayIf((event_ts, assumeNotNull(booked_as), placed.signed_in_as), booked_as is not null) as orders
+        groupArrayIf((event_ts, assumeNotNull(booked_as), placed.signed_in_as), booked_as is not null)
+            as orders
     from placed
     group by user_id, role, visit_id, if(role = 0, null, event_ts)
 ),
@@ -109,7 +114,7 @@ named as (
             argMinIf(toNullable(visits.first_sign_in.2), visits.first_sign_in, signed_in_as is not null)
                 over (partition by user_id, session_id)
         ) as customer,
-        arrayMap(order -> (order.1, order.2), if(customer is null, orders, [])) as by_orders,
+        arrayMap(own -> (own.1, own.2), if(customer is null, orders, [])) as by_orders,
         if(empty(by_orders), visits.first_sign_in, arrayMin(by_orders)) as first_sign_in,
         if(empty(by_orders), visits.last_sign_in, arrayMax(by_orders)) as last_sign_in
     from visits
@@ -147,7 +152,7 @@ select
     started_at,
     ended_at,
     arraySort(arrayDistinct(arrayMap(
-        order -> (assumeNotNull(coalesce(order.3, customer)), order.2), if(customer is null, [], orders)
+        own -> (assumeNotNull(coalesce(own.3, customer)), own.2), if(customer is null, [], orders)
     ))) as pairs
 from claimed
 qualify sender != 2

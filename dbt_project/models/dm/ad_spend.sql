@@ -33,4 +33,5 @@ select
     clicks,
     impressions
 from spend
-asof inner join campaigns on spend.campaign_key = campaigns.campaign_key and spend.date >= campaigns.valid_from
+asof join campaigns
+    on spend.campaign_key = campaigns.campaign_key and spend.date >= campaigns.valid_from

@@ -72,7 +72,7 @@ traffic as (
         sessions.spelling,
         sum(sessions.sessions) as sessions
     from sessions
-    asof inner join names on sessions.campaign_key = names.campaign_key and sessions.date >= names.valid_from
+    asof join names on sessions.campaign_key = names.campaign_key and sessions.date >= names.valid_from
     group by all
 ),
 
@@ -83,7 +83,9 @@ usual as (
         lowerUTF8(names.campaign) as name,
         argMax(traffic.channel, (traffic.sessions, traffic.channel)) as channel,
         coalesce(
-            argMaxIf(traffic.spelling, (traffic.sessions, traffic.spelling), lowerUTF8(traffic.spelling) = name),
+            argMaxIf(
+                traffic.spelling, (traffic.sessions, traffic.spelling), lowerUTF8(traffic.spelling) = name
+            ),
             max(names.campaign)
         ) as campaign,
         groupUniqArray((names.campaign_key, names.valid_from)) as known_by
@@ -97,11 +99,12 @@ channels as (
 )
 
 select
-    arrayJoin(known_by).1 as campaign_key,
-    arrayJoin(known_by).2 as valid_from,
+    known.1 as campaign_key,
+    known.2 as valid_from,
     toLowCardinality(usual.source) as source,
     toLowCardinality(usual.campaign) as campaign,
     toLowCardinality(assumeNotNull(coalesce(usual.channel, channels.channel))) as channel,
     toBool(usual.channel is not null) as has_sessions
 from usual
 left any join channels on usual.source = channels.source and usual.campaign = channels.campaign
+array join known_by as known

@@ -112,4 +112,5 @@ select
     toLowCardinality(account) as account,
     toLowCardinality(weighed.campaign_key) as campaign_key
 from weighed
-asof left join campaigns on weighed.campaign_key = campaigns.campaign_key and weighed.touched_on >= campaigns.valid_from
+asof left join campaigns
+    on weighed.campaign_key = campaigns.campaign_key and weighed.touched_on >= campaigns.valid_from

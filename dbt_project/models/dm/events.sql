@@ -24,7 +24,9 @@ events as (
         {{ normal_path('path_as_sent') }} as page_url_path,
         {{ matched_patterns() }} as matched_patterns,
         toBool(hasAny(matched_patterns, goal_patterns)) as is_goal,
-        hasAny(matched_patterns, conversion_patterns) and not ({{ is_refund('event_type', 'properties') }} or {{ is_cancellation('event_type') }}) as is_conversion
+        hasAny(matched_patterns, conversion_patterns)
+        and not {{ is_refund('event_type', 'properties') }}
+        and not {{ is_cancellation('event_type') }} as is_conversion
     from {{ scoped(ref('event_enriched'), 'ifNull(user_id, event_id)') }}
 ),
 
@@ -115,7 +117,8 @@ select
     matched_patterns::Array(LowCardinality(String)) as matched_patterns,
     {{ properties_named('properties', var('mart_properties')) }} as properties,
     multiIf(is_backend, joined_person_id, is_counted, own_person_id, null) as person_id,
-    multiIf(is_backend, joined_user_id, is_counted and own_session_id is not null, user_id, null) as session_user_id,
+    multiIf(is_backend, joined_user_id, is_counted and own_session_id is not null, user_id, null)
+        as session_user_id,
     is_backend,
     ifNull(placed_order_id, order_id) as order_id,
     toBool(is_conversion and order_id != '' and not is_bot and not is_excluded and order_revenue is null)

@@ -33,7 +33,8 @@ orders as (
         own.order_id as order_id,
         if(own.is_erased, null, coalesce(ties.same_as, own.person_id, events.person_id)) as person_id,
         if(own.is_erased, null, events.session_id) as session_id,
-        if(own.is_erased or events.session_id is null and not own.is_anonymous, null, events.person_id) as guest_id,
+        if(own.is_erased or events.session_id is null and not own.is_anonymous, null, events.person_id)
+            as guest_id,
         own.person_id as named_id,
         own.* except (order_id, person_id, event_id)
     from {{ scoped(ref('order_record'), 'order_id') }} as own

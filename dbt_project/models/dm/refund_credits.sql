@@ -41,7 +41,10 @@ weighed as (
         sum(weight) over by_model as total
     from refunds
     left join credits
-        on refunds.order_id = credits.order_id and refunds.account = credits.account and refunds.model = credits.model
+        on
+            refunds.order_id = credits.order_id
+            and refunds.account = credits.account
+            and refunds.model = credits.model
     window by_model as (partition by refunds.account, refunds.order_id, refunds.date, refunds.model)
 )
 

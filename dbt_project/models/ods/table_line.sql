@@ -36,7 +36,8 @@ typed as (
         nullIf(greatest({{ decimal_or_null(number_in('fields.rate'), 10) }}, 0), 0) as rate,
         -- WooCommerce's refund is a row with an id of its own, and its order's as the parent.
         fields.refund_of not in ('', '0') and ifNull(amount <= 0, false) as is_child,
-        replaceRegexpOne(if(is_child, fields.refund_of, fields.order_id), '^(#?\\d+)[.]0$', '\\1') as order_id,
+        replaceRegexpOne(if(is_child, fields.refund_of, fields.order_id), '^(#?\\d+)[.]0$', '\\1')
+            as order_id,
         {{ address_range('fields.start_ip') }} as start_ip,
         {{ address_range('fields.end_ip') }} as end_ip,
         coalesce(toDateOrNull(extract(fields.date, '^\\d{4}-\\d\\d-\\d\\d')), {{ reporting_date('date') }})
@@ -44,7 +45,9 @@ typed as (
         {{ source_name('fields.source') }} as source,
         {{ instant_or_day('toString(toDate(broker_at))') }} as file_at,
         {{ currency_code(
-            "if(fields.currency != '', fields.currency, extract(fields.amount || fields.spend, '" ~ currency_sign() ~ "'))"
+            "if(fields.currency != '', fields.currency, extract(
+                fields.amount || fields.spend, '" ~ currency_sign() ~ "'
+            ))"
         ) }} as currency,
         -- A mapping leaves out an empty field, unless the kind requires it.
         extract(json, '"(\\w+)":""') as missing,
@@ -103,8 +106,11 @@ summed as (
 versioned as (
     select
         * except (updated_at),
-        if(ifNull(is_one_version, false) or fields.amount = '' and order_id != '', last_updated_at, updated_at)
-            as updated_at
+        if(
+            ifNull(is_one_version, false) or fields.amount = '' and order_id != '',
+            last_updated_at,
+            updated_at
+        ) as updated_at
     from summed
 ),
 
@@ -172,7 +178,8 @@ select
     toLowCardinality(upperUTF8(fields.rate_currency)) as rate_currency,
     toDecimal128OrNull({{ plain_number(number_in('fields.rate')) }}, 18) as exact_rate,
     {%- for name in ('alternate_id', 'campaign_id') %}
-        if({{ is_rounded.format('fields.' ~ name) }}, '', replaceRegexpOne(fields.{{ name }}, '[.]0$', '')) as {{ name }},
+        if({{ is_rounded.format('fields.' ~ name) }}, '', replaceRegexpOne(fields.{{ name }}, '[.]0$', ''))
+            as {{ name }},
     {%- endfor %}
     fields.product_id as product_id,
     {{ details | join(', ') }},
