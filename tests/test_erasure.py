@@ -177,7 +177,7 @@ def test_an_erasure_takes_one_person_of_a_shared_device(warehouse, tmp_path):
     assert warehouse.count(f"stg.erased_keys where key in ({plain})") == 0
     assert warehouse.count(f"dq.erasures where unhex(subject_hash) in ({plain})") == 0
 
-    remap(warehouse.client, read_mapping("segment"))
+    remap(warehouse.client, read_mapping("segment"), "segment")
     assert warehouse.count(f"stg.browser_raw where position(raw, '{uid('call 2')}') > 0") == 1
     later = Batch().event("his", "his").device("his", "tablet", user_custom_id=bob)
     later.event("hers", "hers").device("hers", "tablet", user_custom_id=ann)

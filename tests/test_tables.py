@@ -244,6 +244,16 @@ def test_an_events_date_is_read_once_a_mapping_gives_its_format(module_warehouse
     assert json.loads(newest)["event_timestamp"] == "2025-04-03 10:00"
 
 
+def test_broken_json_is_not_said_to_lack_a_column(put):
+    (refusal,) = put('[{"order_id": 1, "amount": 5,}]', name="a.json").refusals
+    assert "no record in it is a valid JSON object" in refusal
+
+
+def test_an_order_with_no_amount_is_no_item_of_its_refund(put):
+    put("order_id,ordered_at,amount\n1,2025-03-04,\n1,2025-03-05,-30\n")
+    assert put.read("amount") == ["amount_missing", "(-30)"]
+
+
 def test_a_mistake_in_a_tables_mapping_is_named(put):
     with pytest.raises(Refused, match="Did you mean amount"):
         put(orders(5), mapping="fields: {ammount: Sum}")

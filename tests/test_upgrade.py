@@ -232,7 +232,7 @@ def test_upgrade_keeps_the_users_changes_and_the_home(old, tmp_path):
     assert_edits_hold(warehouse)
     assert_nothing_is_lost(old)
     for output in (loaded, built):
-        assert ("`clickgate remap segment`" in output.stderr) == (old.commit == FIRST)
+        assert "`clickgate remap segment`" in output.stderr
     if old.commit == FIRST:
         assert_its_raw_lines_can_be_read_anew(old)
 

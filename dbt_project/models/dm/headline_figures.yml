@@ -9,7 +9,8 @@ models:
       - name: channel
         description: >-
           The kind of traffic that brought the sessions in `dm.sessions`, or empty for all channels
-          together. Do not add the two up. {{ doc('channel_values') }}
+          together. Do not add the two up. Revenue with no session before it is `Unattributed`.
+          {{ doc('channel_values') }}
       - name: figure
         description: >-
           What is counted over `dm.sessions`: `users`, `sessions`, `pageviews`, `conversions` or

@@ -94,7 +94,7 @@ summed as (
         -- Items that were each stamped when they were synced are still one version.
         uniqExactIf(fields.product_id, is_item) over by_order = count() over by_order
         and max(updated_at) over by_order - min(updated_at) over by_order < 3600 as is_one_version,
-        max(fault is null) over by_order as has_head,
+        max(fault is null and ifNull(amount >= 0, false) and not is_child) over by_order as has_head,
         max(updated_at) over by_order as last_updated_at
     from typed
     window

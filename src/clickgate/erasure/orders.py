@@ -17,8 +17,8 @@ def keep_tracked(client: Client, person: Person) -> None:
     line = """toJSONString(mapFilter((name, value) -> value != '', map(
         'kind', 'erased_orders', 'order_id', order_id, 'ordered_at', toString(event_ts),
         'amount', ifNull(toString(amount), ''), 'currency', currency, 'account', account,
-        'is_refund', toString(role = 'refund'), 'status', if(role = 'cancellation', 'cancelled', ''),
-        'refund_id', refund_id, 'products', toJSONString(products)
+        'is_refund', if(role = 'refund', 'true', 'false'), 'refund_id', refund_id,
+        'status', if(role = 'cancellation', 'cancelled', ''), 'products', toJSONString(products)
     )))"""
     table = keys.raw_tables()["table"]
     for some in in_parts(sorted(person.events)) if has_table(client, events) else ():

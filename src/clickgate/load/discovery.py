@@ -109,10 +109,13 @@ def may_be_stream(name: str) -> bool:
 
 
 def unknown(source: Source) -> Refused:
-    what = "kind of file" if _STREAM.match(Path(source.member or source.origin).name) else "stream"
-    advice = suggest_mapping(source) or (
-        " Its columns are no known vendor's: for a table or a tracker's export, give --as or --mapping."
+    name = Path(source.member or source.origin).name
+    advice = (
+        suggest_mapping(source) or " For a table or a tracker's export, give --as or --mapping."
     )
+    if not may_be_stream(name):
+        return Refused(f"{source.origin}: its columns are those of no known vendor's file.{advice}")
+    what = "kind of file" if _STREAM.match(name) else "stream"
     return Refused(f"{source.origin}: unknown {what}; {_NAMING}.{advice}")
 
 

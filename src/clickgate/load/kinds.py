@@ -59,6 +59,8 @@ def check_files(client: Client, mapping: Mapping, records: str) -> tuple[dict[st
 
 
 def _fault(mapping: Mapping, names: list[str], first_doubts: dict[str, tuple[int, str]]) -> str:
+    if not names:
+        return "no record in it is a valid JSON object."
     for name in mapping.names:
         if mapping.needs(name) and not mapping.finds(name, names):
             sought = [
