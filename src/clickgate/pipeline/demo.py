@@ -44,7 +44,7 @@ def load_sample(client: Client, folder: Path) -> "LoadReport":
     for kind in KINDS:
         if (folder / kind).is_dir():
             load(client, [folder / kind], table_mapping(kind))
-    return load(client, [folder])
+    return load(client, sorted(folder.glob("day=*")))
 
 
 def refuse_real_data(client: Client, topics: Sequence[str] = ()) -> None:
