@@ -3,12 +3,13 @@
 import pytest
 
 from tests.support import vendors
-from tests.support.cases import Case, bought, call, from_ad, load_cases
+from tests.support.cases import TOTALS, Case, bought, call, from_ad, load_cases
 from tests.support.records import as_json_lines
 
 VARS = ("--vars", "{reporting_currency: EUR}")
 ORDERS = "order_id,ordered_at,amount"
 SPEND = "date,source,campaign,spend"
+IDS = ",Account name,Customer ID,Ad group,Ad group ID"
 RATES = {"rates.csv": vendors.ECB}
 REFUNDS = """select toDayOfMonth(date), refunds from dm.revenue_daily
     where refunds != 0 and in_month(date) order by 1"""
@@ -30,6 +31,10 @@ def orders(columns, *rows, name="orders.csv", **options):
 
 def spend(columns, *rows, name="spend.csv", **options):
     return {name: "\n".join([SPEND + columns, *rows])} | options
+
+
+def google(columns, *rows, name="report.csv"):
+    return {name: "\n".join([f"Day,Campaign,Currency code,Cost{columns}", *rows])}
 
 
 def calls(*records, **options):
@@ -68,6 +73,51 @@ RIGHT = {
             {"old.csv": vendors.WOOCOMMERCE.replace("80", "90")},
         ],
         "3 136 60",
+    ),
+    "stripe, captured in part under either API": Case(
+        [{"charges.jsonl": [vendors.captured_in_part(*own) for own in (("a", 500), ("b", 4000))]}],
+        "2 120 5",
+        TOTALS.replace("in_month(date)", "date = '2010-01-01'"),
+    ),
+    "woocommerce's subscriptions and drafts are no orders": Case(
+        [{"wc_orders.csv": vendors.WC_ORDERS}], "1 30 0"
+    ),
+    "an order is edited, and met by its global id": Case(
+        [
+            orders(",alternate_id,customer_id", "@@,@@-03 10:00,30,77@@,an@x.example"),
+            orders(",alternate_id,customer_id", "@@,@@-03 10:00,45,77@@,ann@x.example")
+            | calls(bought("a", "03T10:00", "gid://shopify/Order/77@@", 30)),
+        ],
+        "1 45 0",
+    ),
+    "an export with no date does not speak for the time after its last order": Case(
+        [
+            orders(",refunded_amount", "a@@,@@-03,70,0", "b@@,@@-03,70,0", "c@@,@@-08,9,0")
+            | calls(refund("05T10:00", "a@@", total=4), refund("20T10:00", "b@@", total=15))
+        ],
+        "20 15",
+        REFUNDS,
+    ),
+    "events give their days to the books' refunds": Case(
+        [
+            orders(",refunded_amount", "a@@,@@-03,70,25", "b@@,@@-03,70,70")
+            | calls(
+                *(refund(f"{day}T10:00", "a@@", total=day) for day in (10, 15)),
+                refund("20T10:00", "b@@"),
+            )
+        ],
+        "10 10; 15 15; 20 70",
+        REFUNDS,
+    ),
+    "two products of one price are given back on one day": Case(
+        [
+            calls(
+                bought("a", "03T10:00", "@@", 90),
+                *(refund("04T10:00", "@@", total=20, **item(own, 20)) for own in "xy"),
+                refund("04T10:01", "@@", total=20),
+            )
+        ],
+        "1 90 40",
     ),
     "a refund takes its prices and currency from its order": Case(
         [
@@ -348,6 +398,15 @@ RIGHT = {
         "80",
         SPENT,
     ),
+    "an ad group and an account are known by their ids": Case(
+        [
+            google(IDS, "@@-03,A,EUR,15,Shop,111-222-3333,Old,9", name="a.csv")
+            | google(IDS, *(f"@@-0{day},A,EUR,40,Shop AG,111-222-3333,New,9" for day in (3, 4))),
+            google(IDS, "@@-03,A,EUR,7,Shop AG,444-555-6666,New,9"),
+        ],
+        "87",
+        SPENT,
+    ),
     "a campaign whose name starts like a total": Case(
         [spend("", "@@-03,google,Total: Protein,30", "@@-03,google,Bars,30")], "60", SPENT
     ),
@@ -375,6 +434,12 @@ def red(gate, *loads_and_message):
 STOPPED = {
     "two shops' rows": red(
         "conflicting_orders", orders("", "@@,@@-03,80"), orders("", "@@,@@-06,55"), "with --account"
+    ),
+    "two shops' guests": red(
+        "conflicting_orders",
+        orders(",alternate_id", "@@,@@-03,29,1@@"),
+        orders(",alternate_id", "@@,@@-09,29,2@@"),
+        "with --account",
     ),
     "two shops' events": red(
         "conflicting_orders",
@@ -409,6 +474,12 @@ STOPPED = {
         orders(",sku", "@@,@@-03,5,b"),
         "other items",
     ),
+    "an export with no date, and then one with": red(
+        "conflicting_orders",
+        orders("", "@@,@@-03,8"),
+        orders("", "@@,@@-03,9", day="20"),
+        "with its --date",
+    ),
     "a refund of an unknown product": red(
         "conflicting_orders",
         calls(bought("a", "03T10:00", "@@", 20), refund("04T10:00", "@@", products=[{"sku": "x"}])),
@@ -439,6 +510,36 @@ STOPPED = {
     ),
     "a rename with no id": red(
         "conflicting_spend", spend("", "@@-03,g,Old,4.37"), spend("", "@@-03,g,New,4.37"), "renamed"
+    ),
+    "a renamed ad group with no id": red(
+        "conflicting_spend",
+        google(",Ad group", "@@-03,A,EUR,15,Old", name="a.csv")
+        | google(",Ad group", "@@-03,A,EUR,40,New", "@@-04,A,EUR,9,New"),
+        "reaches further lacks",
+    ),
+    "a campaign that is renamed in the middle of a day": red(
+        "conflicting_spend",
+        google("", "@@-03,Old,EUR,15"),
+        google("", "@@-03,New,EUR,40", "@@-04,New,EUR,9"),
+        "reaches further lacks",
+    ),
+    "a renamed account": red(
+        "conflicting_spend",
+        google(",Account,Campaign ID", "@@-03,A,EUR,15,Shop,5@@"),
+        google(",Account,Campaign ID", "@@-03,A,EUR,40,Shop AG,5@@"),
+        "Shop and Shop AG",
+    ),
+    "two accounts' currencies": red(
+        "conflicting_spend",
+        google("", "@@-03,A,GBP,15"),
+        google("", "@@-03,A,EUR,40"),
+        "two currencies",
+    ),
+    "keywords that have a part of the spend": red(
+        "conflicting_spend",
+        google("", "@@-03,A,EUR,100"),
+        google(",Keyword", "@@-03,A,EUR,60,mug"),
+        "less spend in its parts",
     ),
     "spend with an account and without": red(
         "conflicting_spend",

@@ -244,6 +244,17 @@ def test_an_events_date_is_read_once_a_mapping_gives_its_format(module_warehouse
     assert json.loads(newest)["event_timestamp"] == "2025-04-03 10:00"
 
 
+def test_a_report_with_a_part_of_the_spend_is_refused(put):
+    report = "Day,Campaign,Search term,Cost\n2025-03-04,A,mug,5\n"
+    (refusal,) = put(report, "ad_spend", "extends: google_ads").refusals
+    assert "only a part of the spend" in refusal
+
+
+def test_a_refund_that_may_include_what_was_not_captured_is_rejected(put):
+    put("order_id,ordered_at,amount,captured_amount,refunded_amount\n1,2025-03-04,100,60,50\n")
+    assert put.read("amount") == ["refund_may_include_what_was_not_captured"]
+
+
 def test_broken_json_is_not_said_to_lack_a_column(put):
     (refusal,) = put('[{"order_id": 1, "amount": 5,}]', name="a.json").refusals
     assert "no record in it is a valid JSON object" in refusal

@@ -83,6 +83,10 @@ in_two_systems as (
     window in_order as (partition by revenue order by ordered_at, name rows unbounded preceding)
     qualify
         twin != '' and mapping != lagInFrame(mapping) over in_order
+        and not ifNull(
+            account != lagInFrame(account) over in_order and booked_as != lagInFrame(booked_as) over in_order,
+            false
+        )
         and ordered_at - lagInFrame(ordered_at) over in_order <= 600
         and {{ reporting_date('ordered_at - interval 1 second') }} = date
 ),

@@ -10,6 +10,6 @@
         origin,
         origin_position
     from {{ get_where_subquery(ref(table ~ '_errors')) }}
-    where error_reason != 'totals_row' and not {{ is_accepted('row_key', 'rejected_lines') }}
+    where not {{ is_harmless('error_reason') }} and not {{ is_accepted('row_key', 'rejected_lines') }}
     {{ 'union all' if not loop.last }}
 {% endfor %}

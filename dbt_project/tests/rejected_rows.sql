@@ -31,6 +31,7 @@ select
 from lines
 left any join accepted on lines.row_key = accepted.key
 where
-    error_reason != 'totals_row'
+    error_reason is not null
+    and not {{ is_harmless('error_reason') }}
     and not ifNull(is_replaced, false)
     and not ifNull(last_landed_at > landed_at, false)

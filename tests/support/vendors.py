@@ -24,6 +24,12 @@ order_id,parent_id,date_created,date_created_gmt,total_sales,tax_total,shipping_
 806,801,@@-06 12:00:00,@@-06 11:00:00,-30,0,0,wc-refunded,11
 807,804,@@-06 12:00:00,@@-06 11:00:00,0,0,0,wc-on-hold,0
 """
+WC_ORDERS = """\
+id,status,currency,type,total_amount,date_created_gmt,parent_order_id
+851,wc-completed,EUR,shop_order,30.00000000,@@-03 10:01:00,0
+852,wc-active,EUR,shop_subscription,30.00000000,@@-03 10:02:00,851
+853,auto-draft,EUR,shop_order,NULL,NULL,0
+"""
 STRIPE = """\
 id,Created date (UTC),Amount,Amount Refunded,Currency,Captured,Refunded date (UTC),Status,Customer Email
 ch_1,@@-03 10:00:00,"1,019.99",0.00,eur,true,,Paid,ann@example.com
@@ -66,3 +72,9 @@ def stripe_list(created):
     shared = {"object": "charge", "created": created, "status": "succeeded"}
     data = [dict(zip(names, charge, strict=True)) | shared for charge in charges]
     return json.dumps({"object": "list", "data": data}, indent=2)
+
+
+def captured_in_part(charge, refunded):
+    amounts = {"amount": 10000, "amount_captured": 6000, "amount_refunded": refunded}
+    own = {"id": f"ch_{charge}", "object": "charge", "created": 1262340000, "currency": "eur"}
+    return own | amounts | {"status": "succeeded", "captured": True}

@@ -32,7 +32,7 @@
 
 {# Ids match in any letter case, with or without a leading # or a spreadsheet's .0. NULL for none. #}
 {% macro id_key(order_id) -%}
-    nullIf(replaceRegexpAll(lowerUTF8({{ order_id }}), '^#\\s*|[.]0$', ''), '')
+    nullIf(replaceRegexpAll(lowerUTF8({{ order_id }}), '^#\\s*|^gid://shopify/order\\w*/|[.]0$', ''), '')
 {%- endmacro %}
 
 
@@ -114,4 +114,10 @@
 {# As integers, so that the result does not depend on the order of the rows. #}
 {% macro sum_of_shares(share) -%}
     sum(toInt128(round({{ share }} * 1e15))) / 1e15
+{%- endmacro %}
+
+
+{# A rejected row that would never have counted. #}
+{% macro is_harmless(error_reason) -%}
+    {{ error_reason }} in ('totals_row', 'no_sale')
 {%- endmacro %}

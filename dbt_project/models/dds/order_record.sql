@@ -112,9 +112,11 @@ books as (
             if(
                 (uniqExact(own_rows.person_id) > 1)
                 + (uniqExact(total) > 1 or uniqExactIf(own_rows.amount, not adds_up) > 1)
-                + (uniqExact({{ reporting_date('own_rows.ordered_at') }}) > 1) > 1,
-                'has rows that differ in two of customer, day and amount, so they are not one order''s. '
-                || 'Load each shop''s file with --account.',
+                + (uniqExact({{ reporting_date('own_rows.ordered_at') }}) > 1)
+                + (uniqExact(alternate_key) > 1) > 1
+                and not (uniqExact(own_rows.ordered_at) = 1 and uniqExact(alternate_key) = 1),
+                'has rows that differ in two of customer, day, amount and alternate_id, so they are not '
+                || 'one order''s. Load each shop''s file with --account.',
                 ''
             )
         ) as doubt

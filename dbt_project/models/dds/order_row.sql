@@ -116,8 +116,8 @@ totals as (
 judged as (
     select
         *,
-        anyIf((total, product_ids, (updated_at, file_at)), is_newest) over (partition by id_key, account)
-            as newest,
+        anyIf((total, product_ids, (updated_at, file_at), landed_at, file_ends_on), is_newest)
+            over (partition by id_key, account) as newest,
         multiIf(
             not {{ is_id('order_id') }}, 'rejected',
             is_refund and ({{ is_cancelled('status') }} or {{ is_no_sale('status') }}), 'cancelled',
@@ -144,6 +144,10 @@ judged as (
             and not hasAny(product_ids, newest.2) and toString((updated_at, file_at)) = toString(newest.3),
             'has other items in a later load. If the files are parts of one export, unload them '
             || 'and load them together. Else accept this, and the later counts.',
+            not is_newest and total != newest.1 and toString(newest.3) = '(NULL,NULL)'
+            and landed_at > newest.4 and toDate(coalesce(updated_at, file_at)) > newest.5,
+            'has another amount in an export with no date, which may be the older. '
+            || 'Unload that, and load it with its --date.',
             ''
         ) as doubt
     from totals
@@ -161,6 +165,7 @@ select
     toBool(is_newest and is_first) as is_newest,
     updated_at,
     file_at,
+    file_ends_on,
     ordered_at,
     {{ person_or_null('customer_id') }} as person_id,
     is_erased,

@@ -25,6 +25,8 @@ models:
         description: Whether it is of that edition, and no copy of another row.
       - name: updated_at
         description: When the source last changed the row, if it says.
+      - name: file_ends_on
+        description: The day of its file's last order.
       - name: file_at
         description: Midnight of `--date`, else of a date in the file's path.
       - name: ordered_at

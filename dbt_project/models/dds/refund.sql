@@ -17,6 +17,7 @@ own_rows as (
             total,
             refunded_so_far
         ) as so_far,
+        so_far is not null or has_refund_rows as speaks,
         if(file_at > min(file_at) over by_order, file_at, null) as noticed_at
     from {{ scoped(ref('order_row'), 'id_key') }}
     window by_order as (partition by id_key, account)
@@ -52,7 +53,8 @@ levels as (
             (order_id, currency, origin::String, landed_at, ordered_at), (edition, landed_at, origin_position)
         ) as earliest,
         argMax(refunded_at, (edition, landed_at, origin_position)) as stated_at,
-        coalesce(min(updated_at), min(noticed_at)) as changed_at,
+        min(updated_at) as changed_at,
+        min(noticed_at) as noticed_at,
         max(ifNull(refunded_so_far, 0) > 0) as is_stated
     from corrected
     where level > 0
@@ -65,8 +67,10 @@ rises as (
         id_key,
         account,
         earliest,
-        coalesce(if(stated_at = lagInFrame(stated_at) over in_order, null, stated_at), changed_at, stated_at)
+        coalesce(if(stated_at = lagInFrame(stated_at) over in_order, null, stated_at), changed_at)
             as refunded_at,
+        coalesce(noticed_at, stated_at) as guessed_at,
+        level,
         toDecimal64(level - lagInFrame(level) over in_order, 4) as stated,
         is_stated,
         false as is_row
@@ -78,6 +82,8 @@ rises as (
         account,
         (order_id, currency, origin::String, landed_at, ordered_at) as earliest,
         coalesce(refunded_at, ordered_at) as refunded_at,
+        null as guessed_at,
+        null as level,
         -assumeNotNull(amount) as stated,
         true as is_stated,
         true as is_row
@@ -96,7 +102,10 @@ books as (
     select
         id_key,
         account,
-        maxOrNullIf(edition.1, so_far is not null or has_refund_rows) as speak_until,
+        -- An export with no date was made between its last order and its loading.
+        maxOrNullIf(coalesce(updated_at, file_at, file_ends_on::Nullable(DateTime64(6, 'UTC'))), speaks)
+            as speak_until,
+        maxOrNullIf(edition.1, speaks) + interval 1 day as may_speak_until,
         greatest(ifNull(max(so_far), 0), -ifNull(sumIf(amount, is_refund and fate = 'counted'), 0))
             as refunded
     from own_rows
@@ -115,11 +124,10 @@ events as (
             own.products,
             arrayMap(item -> arrayFirst(sold -> sold.1 = item.1, orders.priced_items), own.products)
         ) as prices,
-        own.amount is null and arrayExists(price -> price is null, prices) as is_unpriced,
-        abs(coalesce(
-            own.amount, if(empty(prices), null, toDecimal64(arraySum(price -> ifNull(price, 0), prices), 4))
-        ))
-            as stated,
+        own.amount is null and arrayExists(one -> one is null, prices) as is_unpriced,
+        if(empty(prices), null, toDecimal64(arraySum(one -> ifNull(one, 0), prices), 4)) as price,
+        abs(coalesce(own.amount, price)) as stated,
+        if(refund_id = '' and stated is not null, {{ reporting_date('event_ts') }}, null) as day,
         -- What it takes from its order is in the order's currency.
         if(own.amount is null and not arrayExists(item -> item.3 != 0, own.products), '', own.currency)
             as stated_in
@@ -128,7 +136,20 @@ events as (
     where role = 'refund'
 ),
 
--- The same amount on the same day is one refund that was sent again, unless its refund_id differs.
+-- The same amount on the same day is one refund that was sent again, unless it has another refund_id or is
+-- the price of other products.
+named as (
+    select
+        *,
+        if(amount is null or stated = price, arraySort(products.1), []) as own_products,
+        if(
+            empty(own_products),
+            max(own_products) over (partition by id_key, account, stated, refund_id, day),
+            own_products
+        ) as given_back
+    from events
+),
+
 tracked as (
     select
         id_key,
@@ -140,37 +161,58 @@ tracked as (
         max(is_unpriced) as is_unpriced,
         max(amount is not null) as is_stated,
         sum(stated) over (partition by id_key, account order by min(event_ts)) as so_far
-    from events
-    group by
-        id_key, account, stated, refund_id, if(amount is null, arraySort(products.1), []),
-        if(refund_id = '' and stated is not null, {{ reporting_date('event_ts') }}, null)
+    from named
+    group by id_key, account, stated, refund_id, given_back, day
 ),
 
-dates as (
+told as (
     select
         id_key,
         account,
-        stated,
-        min(refunded_at) as refunded_at
+        arraySort(groupArray((refunded_at, stated, so_far))) as sent
     from tracked
-    group by id_key, account, stated
+    group by id_key, account
+),
+
+-- A rise with no day of its own is the events that add up to it.
+dated as (
+    select
+        booked.* except (id_key, account),
+        booked.id_key as id_key,
+        booked.account as account,
+        arrayFilter(own -> own.3 > level - stated and own.3 <= level, sent) as within,
+        if(
+            refunded_at is null and ifNull(arraySum(own -> ifNull(own.2, 0), within) = stated, false),
+            arrayMap(own -> (own.1, ifNull(own.2, 0)), within),
+            [(
+                assumeNotNull(coalesce(
+                    refunded_at,
+                    guessed_at,
+                    arrayFirstOrNull(own -> own.2 = stated, sent).1, -- noqa: LT01
+                    arrayLastOrNull(own -> true, sent).1, -- noqa: LT01
+                    earliest.5
+                )),
+                stated
+            )]
+        ) as parts
+    from booked
+    left any join told on booked.id_key = told.id_key and booked.account = told.account
 ),
 
 refunds as (
     select
-        booked.id_key as id_key,
-        booked.account as account,
+        id_key,
+        account,
         earliest.1 as order_id,
-        assumeNotNull(coalesce(booked.refunded_at, dates.refunded_at, earliest.5)) as refunded_at,
-        toNullable(booked.stated) as stated,
+        part.1 as refunded_at,
+        toNullable(part.2) as stated,
         earliest.2 as currency,
         false as is_unpriced,
         is_stated,
         earliest.3 as origin,
         toNullable(earliest.4) as landed_at
-    from booked
-    left any join dates
-        on booked.id_key = dates.id_key and booked.account = dates.account and booked.stated = dates.stated
+    from dated
+    array join parts as part
     union all
     -- The books speak for the time up to their version. An event soon after may be a refund that they have.
     select
@@ -188,7 +230,7 @@ refunds as (
     left any join books on tracked.id_key = books.id_key and tracked.account = books.account
     where not ifNull(
         refunded_at <= speak_until
-        or refunded_at <= speak_until + interval 1 day and tracked.so_far <= books.refunded,
+        or refunded_at <= may_speak_until and ifNull(tracked.so_far <= books.refunded, books.refunded > 0),
         false
     )
 ),

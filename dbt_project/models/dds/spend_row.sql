@@ -122,6 +122,10 @@ select
     {{ converted('if(counts, amount, null)', rate_for('judged.currency', 'judged.date')) }} as spend,
     clicks,
     impressions,
+    ifNull(breakdown, 0) as breakdown,
+    ifNull(layout, 0) as layout,
+    ends_on,
+    toBool(mapping::String != 'ad_spend:default') as is_download,
     origin,
     origin_position,
     landed_at

@@ -19,6 +19,14 @@ models:
         description: "{{ doc('fate') }}"
       - name: is_contradicted
         description: Whether a file that landed with it, and is no older, has another figure.
+      - name: breakdown
+        description: A hash of what else the row is for, such as its ad group, or 0.
+      - name: layout
+        description: A hash of its file's columns.
+      - name: ends_on
+        description: Its file's last day.
+      - name: is_download
+        description: Whether a mapping read it, so that it is taken for a platform's own report.
       - name: amount
         description: "{{ doc('amount') }}"
       - name: currency

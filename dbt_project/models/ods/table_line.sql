@@ -5,7 +5,7 @@
     'account', 'alternate_id', 'cancelled_at', 'refund_of', 'product_id', 'campaign_id', 'rate_currency',
 ] %}
 {% set times = ['ordered_at', 'updated_at', 'refunded_at', 'date'] %}
-{% set amounts = ['amount', 'refunded_amount', 'spend'] %}
+{% set amounts = ['amount', 'captured_amount', 'refunded_amount', 'spend'] %}
 {# No total depends on these, so one that is unreadable is NULL. #}
 {% set details = ['tax', 'shipping', 'quantity', 'price'] %}
 {% set integers = ['clicks', 'impressions', 'row_hash', 'breakdown', 'layout'] %}
@@ -33,6 +33,8 @@ typed as (
         {%- for name in amounts + details %}
             {{ decimal_or_null(number_in('fields.' ~ name)) }} as {{ name }},
         {%- endfor %}
+        if(captured_amount > 0 and captured_amount < amount, toDecimal64(amount - captured_amount, 4), null)
+            as released,
         nullIf(greatest({{ decimal_or_null(number_in('fields.rate'), 10) }}, 0), 0) as rate,
         -- WooCommerce's refund is a row with an id of its own, and its order's as the parent.
         fields.refund_of not in ('', '0') and ifNull(amount <= 0, false) as is_child,
@@ -62,6 +64,8 @@ typed as (
             {%- for name in amounts + ['rate'] %}
                 fields.{{ name }} != '' and {{ name }} is null, '{{ name }}_unreadable',
             {%- endfor %}
+            -- Before its API of 2025, Stripe counts what was never captured as refunded.
+            refunded_amount > released, 'refund_may_include_what_was_not_captured',
             not match(currency, '^([A-Z]{3})?$'), 'currency_unreadable',
             ordered_at > landed_at + interval 1 day, 'ordered_at_in_future',
             -- As in 1.23457E+12.
@@ -77,7 +81,7 @@ typed as (
 summed as (
     select
         *,
-        coalesce(amount, spend) as figure,
+        coalesce(if(released is null, amount, captured_amount), spend) as figure,
         fault is null and not match(fields.label, '{{ known_totals_label() }}') as is_added,
         -- The row itself may be among those that are added up. Each of them was rounded.
         ifNull(figure * (1 + is_added), 0) as sum_if_total,
@@ -89,7 +93,7 @@ summed as (
                 false
             ) as is_sum_of_{{ part }},
         {%- endfor %}
-        maxIf(day, fault is null) over by_file as last_day,
+        maxIf(coalesce(day, {{ reporting_date('ordered_at') }}), fault is null) over by_file as last_day,
         fault is null and fields.product_id != '' and amount >= 0 as is_item,
         -- Items that were each stamped when they were synced are still one version.
         uniqExactIf(fields.product_id, is_item) over by_order = count() over by_order
@@ -137,7 +141,13 @@ judged as (
         -- An export with a row for each item may have the order's own columns in the first one only.
         kind = 'orders' and order_id != '' and fields.amount = '' and has_head and not has_item_amounts
             as is_further_item,
-        multiIf(is_total, 'totals_row', is_further_item, null, fault) as error_reason
+        multiIf(
+            is_total, 'totals_row',
+            is_further_item, null,
+            -- A draft may have no amount or time yet.
+            missing != '' and {{ is_no_sale('fields.status') }}, 'no_sale',
+            fault
+        ) as error_reason
     from compared
 )
 
@@ -159,7 +169,7 @@ select
     toLowCardinality(if(match(fields.cancelled_at, '[1-9]'), 'cancelled', fields.status)) as status,
     figure as amount,
     toLowCardinality(currency) as currency,
-    abs(refunded_amount) as refunded_amount,
+    abs(if(refunded_amount = released, 0, refunded_amount)) as refunded_amount,
     refunded_at,
     JSONExtract(fields.traits, 'Map(String, String)') as traits,
     day as date,
@@ -174,7 +184,7 @@ select
     toBool(fields.is_refund = 'true' or is_child) as is_refund,
     if(is_child, fields.order_id, fields.refund_id) as refund_id,
     fields.products as products,
-    toLowCardinality(fields.account) as account,
+    toLowCardinality(if({{ is_rounded.format('fields.account') }}, '', fields.account)) as account,
     toLowCardinality(upperUTF8(fields.rate_currency)) as rate_currency,
     toDecimal128OrNull({{ plain_number(number_in('fields.rate')) }}, 18) as exact_rate,
     {%- for name in ('alternate_id', 'campaign_id') %}

@@ -97,7 +97,7 @@ models:
           Whether some order in its file has items of different amounts. Each amount is then an
           item's own.
       - name: file_ends_on
-        description: The last `date` in its file.
+        description: The day of the last `date` or order in its file.
       - name: mapping
         description: The mapping that read it, without the account.
       - name: error_reason

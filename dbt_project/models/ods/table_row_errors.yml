@@ -1,8 +1,8 @@
 models:
   - name: table_row_errors
     description: >-
-      One row per rejected row of a table, with the reason. A row of totals has `totals_row`, and is
-      no fault.
+      One row per rejected row of a table, with the reason. A row of totals has `totals_row`, and an
+      unpaid draft that lacks a field has `no_sale`. Neither is a fault.
     columns:
       - name: raw
         description: "{{ doc('raw') }}"

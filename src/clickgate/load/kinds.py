@@ -61,6 +61,9 @@ def check_files(client: Client, mapping: Mapping, records: str) -> tuple[dict[st
 def _fault(mapping: Mapping, names: list[str], first_doubts: dict[str, tuple[int, str]]) -> str:
     if not names:
         return "no record in it is a valid JSON object."
+    for name in names:
+        if plain_name(name) in map(plain_name, mapping.partial_by):
+            return f"a report by {name} has only a part of the spend. Export one by campaign."
     for name in mapping.names:
         if mapping.needs(name) and not mapping.finds(name, names):
             sought = [

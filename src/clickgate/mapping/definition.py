@@ -101,6 +101,8 @@ class Mapping:
     statuses: dict[str, str] = field(default_factory=dict)
     # Patterns for the columns that part a campaign's spend.
     breakdowns: list[str] = field(default_factory=list)
+    # A report with one of these columns leaves out some of the spend.
+    partial_by: list[str] = field(default_factory=list)
 
     @property
     def short_name(self) -> str:

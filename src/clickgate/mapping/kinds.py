@@ -24,6 +24,7 @@ KINDS = {
         (
             *("customer_id", "updated_at", "status", "currency", "refunded_amount", "refunded_at"),
             *("account", "alternate_id", "cancelled_at", "refund_of", "refund_id"),
+            "captured_amount",
             *("tax", "shipping", "product_id", "quantity", "price"),
         ),
         aliases={
@@ -62,6 +63,6 @@ KINDS = {
     ),
 }
 TIMES = ("ordered_at", "updated_at", "refunded_at", "date", "end_date")
-MONEY = ("amount", "refunded_amount", "spend", "tax", "shipping", "price")
+MONEY = ("amount", "captured_amount", "refunded_amount", "spend", "tax", "shipping", "price")
 NUMBERS = (*MONEY, "rate", "quantity")
 COUNTS = ("clicks", "impressions")

@@ -159,6 +159,7 @@ class OfTable(_Shared):
     rows: Text = ""
     statuses: dict[str, Text] = {}
     breakdowns: Texts = []
+    partial_by: Texts = []
 
     @model_validator(mode="after")
     def _names_the_kinds_columns(self) -> Self:

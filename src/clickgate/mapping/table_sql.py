@@ -234,8 +234,11 @@ def _breakdown(mapping: Mapping) -> str:
     is_state = r"match(member.1, '(?i)status|state$|delivery|budget|bid|sync|load|export|_at$')"
     is_guessed = f"({is_key} or {_HAS_WORDS.format(_CELL, _CELL)}) and not {is_state}"
     is_breakdown = is_named if mapping.breakdowns else is_guessed
-    further = f"arrayFilter(member -> {_unread(mapping)} and {is_breakdown}, members)"
-    return f"toString(cityHash64(arraySort(arrayMap(member -> (member.1, {_CELL}), {further}))))"
+    # An ad group keeps its id when it is renamed.
+    has_id = f"has(plain_names, replaceRegexpOne({_plain('member.1')}, 'name$', '') || 'id')"
+    is_further = f"{_unread(mapping)} and {is_breakdown} and not {has_id}"
+    cells = f"arrayMap(member -> (member.1, {_CELL}), arrayFilter(member -> {is_further}, members))"
+    return f"if(empty({cells}), '', toString(cityHash64(arraySort({cells}))))"
 
 
 def _traits(mapping: Mapping) -> str:

@@ -6,7 +6,7 @@ fields:
   date: Day
   campaign: Campaign
   campaign_id: Campaign ID
-  account: [Account name, Account]
+  account: [Customer ID, Account name, Account]
   spend: Cost
   currency: Currency code
   clicks: Clicks
@@ -18,7 +18,8 @@ defaults: { source: google, spend: "0" }
 optional: [campaign_id, account, currency, clicks, impressions]
 
 breakdowns: [
-  Ad group, Ad group ID, Asset group, Ad ID, Keyword, Search keyword, "*match type", Search term, Device,
-  Network*, Click type, Top vs. Other, Hour*, Country*, Region*, City*, Location, Age, Gender,
-  Item ID, Landing page, Customer ID
+  Ad group, Ad group ID, Asset group, Asset group ID, Ad ID, Keyword, Keyword ID, Search keyword,
+  "*match type", Device, Network*, Click type, Top vs. Other, Hour*, Country*, Region*, City*, Location,
+  Age, Gender
 ]
+partial_by: [Search term, Item ID, Landing page]

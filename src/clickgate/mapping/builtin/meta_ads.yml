@@ -8,7 +8,7 @@ fields:
   end_date: [Day, Reporting ends]
   campaign: Campaign name
   campaign_id: Campaign ID
-  account: Account name
+  account: [Account ID, Account name]
   spend: $value
   currency: $column
   clicks: [Link clicks, Clicks (all)]

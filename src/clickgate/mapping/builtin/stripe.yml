@@ -11,13 +11,14 @@ fields:
   alternate_id: [order_id (metadata), metadata.order_id, PaymentIntent ID, payment_intent]
   ordered_at: [Created date (UTC), Created (UTC), created]
   amount: Amount
+  captured_amount: amount_captured
   currency: Currency
   customer_id: [Customer Email, billing_details.email, receipt_email, Customer ID, customer]
   status: ["={Status}, captured: {Captured}", Status]
   refunded_amount: Amount Refunded
   refunded_at: Refunded date (UTC)
 
-optional: [alternate_id, customer_id, refunded_at]
+optional: [alternate_id, captured_amount, customer_id, refunded_at]
 
 # The API counts in cents, and only it has this field.
 smallest_unit: { created: "*" }

@@ -12,12 +12,14 @@ fields:
   tax: [tax_total, tax_amount]
   shipping: shipping_total
   customer_id: [billing_email, customer_id]
-  status: status
+  status: ["={type}/{status}", status]
 
 optional: [updated_at, tax, shipping, customer_id]
 
 # As Analytics has them by default.
 statuses:
+  # Each of its payments is an order of its own.
+  shop_subscription/*: no_sale
   "*completed": completed
   "*processing": processing
   "*on-hold": confirmed
