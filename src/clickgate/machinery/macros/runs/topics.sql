@@ -8,10 +8,11 @@
     {% for table in machinery.fetch(consumers) %}
         {% set consumer, probe = fromjson(table.comment), kafka ~ ".first_messages" %}
         {% set topic = machinery.literals([consumer.topic]) %}
+        {% set group = machinery.literals([consumer.group_prefix ~ "." ~ consumer.topic ~ ".first"]) %}
         {% do machinery.write("drop table if exists " ~ probe ~ " sync") %}
         {% call machinery.write() %}
             create table {{ probe }} as {{ kafka }}.{{ table.name }}
-            settings kafka_group_name = {{ machinery.literals([consumer.group_prefix ~ "." ~ consumer.topic ~ ".first"]) }}
+            settings kafka_group_name = {{ group }}
             comment ''
         {% endcall %}
         {% set query %}
