@@ -79,6 +79,11 @@ RIGHT = {
         "2 120 5",
         TOTALS.replace("in_month(date)", "date = '2010-01-01'"),
     ),
+    "stripe's API dates a refund": Case(
+        [{"charges.jsonl": [vendors.refunded_on_the_tenth()]}],
+        "2011-01-10 5",
+        "select date, refunds from dm.revenue_daily where toYear(date) = 2011 and refunds != 0",
+    ),
     "woocommerce's subscriptions and drafts are no orders": Case(
         [{"wc_orders.csv": vendors.WC_ORDERS}], "1 30 0"
     ),

@@ -302,6 +302,14 @@ LANGUAGE = {
         "amount",
         ["(19.99)", "(1999)"],
     ),
+    "paths into lists that a cell holds": (
+        "orders",
+        "fields: {amount: 'sums[of=gross].value', currency: 'more.paid[1].in'}",
+        "order_id\tordered_at\tsums\tmore\n1\t2025-03-04\t"
+        '[{"of": "net", "value": 4}, {"of": "gross", "value": 5}]\t{"paid": [{}, {"in": "JPY"}]}',
+        "amount, currency",
+        ["(5,'JPY')"],
+    ),
     "a product of two columns, and statuses": (
         "orders",
         "{fields: {amount: '={qty} * {each}'}, statuses: {storn*: cancelled}}",

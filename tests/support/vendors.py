@@ -78,3 +78,8 @@ def captured_in_part(charge, refunded):
     amounts = {"amount": 10000, "amount_captured": 6000, "amount_refunded": refunded}
     own = {"id": f"ch_{charge}", "object": "charge", "created": 1262340000, "currency": "eur"}
     return own | amounts | {"status": "succeeded", "captured": True}
+
+
+def refunded_on_the_tenth():
+    refunds = {"object": "list", "data": [{"id": "re_1", "amount": 500, "created": 1294660800}]}
+    return captured_in_part("c", 500) | {"created": 1293883200, "refunds": refunds}

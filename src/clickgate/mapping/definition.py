@@ -139,7 +139,7 @@ class Mapping:
 
     def _sought(self, name: str) -> set[str]:
         paths = [path for source in self.sources_of(name) for path in paths_in(source)]
-        return {plain_name(own) for path in paths for own in (path, path.partition(".")[0])}
+        return {plain_name(own) for path in paths for own in (path, steps_of(path)[0].key)}
 
     def gives_row(self, column: str) -> bool:
         return bool(self.each_column and re.match(column_regex(self.each_column), column.strip()))

@@ -8,7 +8,15 @@ from clickgate.mapping.definition import Mapping, plain_name
 from clickgate.mapping.extraction import filled_in, first_filled, is_selected
 from clickgate.mapping.kinds import COUNTS, KINDS, MONEY, NUMBERS, TIMES
 from clickgate.mapping.numbers import computed, in_whole_units
-from clickgate.mapping.paths import COLUMN, VALUE, as_regex, column_regex, is_arithmetic
+from clickgate.mapping.paths import (
+    COLUMN,
+    VALUE,
+    Step,
+    as_regex,
+    column_regex,
+    is_arithmetic,
+    steps_of,
+)
 from clickgate.mapping.rules import rule
 from clickgate.mapping.sql import ORIGIN_COLUMNS
 from clickgate.mapping.times import NEEDS_FORMAT, in_iso, in_zone
@@ -97,9 +105,22 @@ def _plain(name: str) -> str:
 
 
 def _cell(path: str) -> str:
-    first, *rest = path.split(".")
-    nested = f"JSONExtractRaw(cells[{text(plain_name(first))}], {', '.join(map(text, rest))})"
-    return first_filled([f"cells[{text(plain_name(path))}]", *[nested] * any(rest)])
+    """As JSON: the column of that whole name, else what the path leads to within its first one."""
+    whole, (first, *rest) = f"cells[{text(plain_name(path))}]", steps_of(path)
+    if not rest and first == Step(first.key):
+        return whole
+    nested = _item(f"JSONExtract(cells[{text(plain_name(first.key))}], 'String')", first)
+    for step in rest:
+        nested = _item(f"JSONExtractRaw({nested}, {text(step.key)})", step)
+    return first_filled([whole, nested])
+
+
+def _item(json: str, step: Step) -> str:
+    if step.field:
+        own = f"JSONExtract(item, {text(step.field)}, 'String')"
+        is_chosen = f"match({own}, {text(as_regex([step.value]))})"
+        return f"arrayFirst(item -> {is_chosen}, JSONExtractArrayRaw({json}))"
+    return json if step.position is None else f"JSONExtractRaw({json}, {step.position + 1})"
 
 
 def _value(mapping: Mapping, name: str, source: str) -> str:

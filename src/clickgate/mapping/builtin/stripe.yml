@@ -16,7 +16,8 @@ fields:
   customer_id: [Customer Email, billing_details.email, receipt_email, Customer ID, customer]
   status: ["={Status}, captured: {Captured}", Status]
   refunded_amount: Amount Refunded
-  refunded_at: Refunded date (UTC)
+  # The API lists the newest refund first.
+  refunded_at: [Refunded date (UTC), "refunds.data[0].created"]
 
 optional: [alternate_id, captured_amount, customer_id, refunded_at]
 
