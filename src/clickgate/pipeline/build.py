@@ -118,6 +118,8 @@ def build_dev(
 def prepare(server: Server, client: Client, selection: list[str]) -> None:
     """Build those models and seeds with no tests, and publish nothing."""
     lists.store(client)
+    # The build that publishes will look at the topics.
+    os.environ.update(FOLLOWS_TOPICS)
     options = ["--quiet", "--indirect-selection", "empty", "--select", *selection]
     before = os.environ.get("CLICKGATE_PUBLISH", "")
     os.environ["CLICKGATE_PUBLISH"] = "false"
