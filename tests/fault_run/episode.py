@@ -29,6 +29,7 @@ class Episode:
         self.warehouse = Warehouse(folder / "home", CLICKGATE_PROJECT=str(self.project))
         self.loaded, self.held_back = [], []
         self.history, self.comparisons, self.lines = [], 0, 0
+        self.erased_in_totals = 0
 
     def make_project(self):
         self.warehouse.run("init", self.project)
@@ -80,7 +81,7 @@ class Episode:
         erased = self.feed.write({"browser": self.feed.erased_events})
         books = self.feed.books.folder
         assert_marts_are_right(self.warehouse, [self.feed.write(kept)], books, "EUR", [erased])
-        self.comparisons += 1
+        self.comparisons, self.erased_in_totals = self.comparisons + 1, 0
         self.lines = sum(map(len, kept.values()))
 
     def load(self, folder):
@@ -160,12 +161,20 @@ class Episode:
         self.interrupt("build", *["--full-refresh"] * (self.dice.random() < 0.15))
         if "dm.events" in self.warehouse.tables("dm"):
             assert self.warehouse.value("select count() - uniqExact(event_id) from dm.events") == 0
-            kpi = self.warehouse.value("select sum(sessions) from dm.daily_kpi")
-            assert kpi == self.warehouse.count("dm.sessions")
+            assert self.sessions_in_totals_alone() in (0, self.erased_in_totals)
             revenue = "select sum(revenue) from dm.{}".format
             assert self.warehouse.value(revenue("orders")) == self.warehouse.value(
                 revenue("revenue_daily")
             )
+
+    def sessions_in_totals_alone(self):
+        kpi = self.warehouse.value("select sum(sessions) from dm.daily_kpi")
+        return kpi - self.warehouse.count("dm.sessions")
+
+    def note_erasure(self, stderr):
+        """Under a red gate it may leave the totals as they are, and must then say so."""
+        if "totals count them until the next release" in stderr:
+            self.erased_in_totals = self.sessions_in_totals_alone()
 
     def replay(self):
         """An earlier batch under another name, which must not undo a correction."""
@@ -230,7 +239,7 @@ class Episode:
         with self.feed.erasing(address):
             if self.dice.random() < 0.7:
                 self.interrupt(*command, meanwhile=("build",))
-            self.warehouse.run(*command)
+            self.note_erasure(self.warehouse.run(*command).stderr)
         self.history.append("erasure")
 
     def two_at_once(self):
@@ -249,5 +258,6 @@ class Episode:
             output = process.communicate()
             # Late lines may have turned a gate red.
             assert process.returncode in (0, command == "build"), output
+            self.note_erasure(output[1])
         self.loaded.append(folder)
         self.history.append(f"at once: {' and '.join(commands)}")
