@@ -25,6 +25,7 @@ def run(small_events: int, large_events: int, work: Path) -> None:
         ("whole build, large / small", large["whole build, s"] / small["whole build, s"], 11),
         ("engine CPU of new events, large / small", large[new] / small[new], 1.5),
         ("nothing new / trivial model", large["nothing new, s"] / large["trivial model, s"], 1.5),
+        ("erasure / new events", large["one buyer erased, s"] / large["10,000 new events, s"], 3),
         ("load / INSERT FROM file()", large["load, s"] / large["INSERT FROM file(), s"], 1.5),
     ]
     print("\n| ratio | measured | target |\n| --- | ---: | ---: |")
@@ -47,6 +48,7 @@ def _measure(events: int, work: Path) -> dict[str, float]:
         figures |= shop.first_build(client)
         figures |= increments.run(client, world)
         figures |= shop.disk(client)
+        figures |= increments.erasures(client)
         figures |= increments.edits(client, work / "project")
     for folder in (world, work / "project"):
         shutil.rmtree(folder)

@@ -26,6 +26,26 @@ def run(client: Client, world: Path) -> dict[str, float]:
     return figures | Cost.median(idle).named("nothing new")
 
 
+def erasures(client: Client) -> dict[str, float]:
+    """Last, since it ends the releases' sharing of some files."""
+
+    def erase(order: str) -> Cost:
+        (customer,) = client.query(
+            "select id from dds.known_as where kind = 'customer' and person_id = "
+            f"(select person_id from dm.people where is_customer and orders > 0 order by {order} limit 1)"
+        ).result_rows[0]
+        cost = measure.cost(
+            client, partial(clickgate, "erase", "--user", customer, "--yes", *shop.VARS)
+        )
+        assert not client.command(
+            "select count() from dds.click where user_custom_id = {id:String}", {"id": customer}
+        )
+        return cost
+
+    usual = Cost.median([erase("person_id") for _ in range(REPEATS)]).named("one buyer erased")
+    return usual | erase("sessions desc").named("the most frequent buyer erased")
+
+
 def _next_day(client: Client, world: Path) -> Cost:
     """With that day's orders, changes to earlier ones, customers, spend and rate."""
     day = continue_world(world, NEW_EVENTS)

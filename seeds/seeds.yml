@@ -36,6 +36,12 @@ seeds:
     columns:
       - *pattern
 
+  - name: redacted_parameters
+    description: One row per pattern for the names of URL parameters whose values no mart shows.
+    config: *one_pattern
+    columns:
+      - *pattern
+
   - name: not_bot_patterns
     description: >-
       One row per piece of a user agent that is no sign of a bot. It is cut out wherever it stands,

@@ -11,22 +11,33 @@
 {%- endmacro %}
 
 
+{# Beside `products`, the properties that an order and its items are made from. An erasure keeps these, and no others. #}
+{% macro order_properties() -%}
+    order_id account revenue total amount value currency tax shipping refund_id product_id sku quantity price
+{%- endmacro %}
+
+
 {% macro is_product_view(event_type) -%}
     ifNull(match({{ event_type }}, '(?i)^(product[ _]view(ed)?|view_item)$'), false)
 {%- endmacro %}
 
 
 {# The order that an event speaks of, or empty. With revenue and no id, it is an order of its own. #}
-{% macro order_id_of(properties, event_type, event_id) -%}
+{% macro order_id_of(properties, event_type, own_id) -%}
     multiIf(
         {{ properties }} is null,
         '',
         {{ is_id(property(properties, 'order_id')) }},
-        {{ property(properties, 'order_id') }},
+        {{ id_without_address(property(properties, 'order_id')) }},
         {{ revenue_of(properties) }} is not null or {{ is_refund(event_type, properties) }},
-        'event-' || lower(hex(sipHash64({{ event_id }}))),
+        {{ own_id }},
         ''
     )::String
+{%- endmacro %}
+
+
+{% macro own_order_id(event_id) -%}
+    'event-' || lower(hex(sipHash64({{ event_id }})))
 {%- endmacro %}
 
 

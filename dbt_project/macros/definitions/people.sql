@@ -8,9 +8,9 @@
 {%- endmacro %}
 
 
-{# A customer's person, in any letter case. The prefix keeps customer 17 apart from device 17. #}
+{# A customer's person, in any letter case. #}
 {% macro person_of(customer_id) -%}
-    toUUID({{ hashed_uuid("'customer:' || lower(ifNull(" ~ customer_id ~ ", ''))") }})
+    reinterpretAsUUID({{ keyed_hash("'customer:' || lower(ifNull(" ~ customer_id ~ ", ''))") }})
 {%- endmacro %}
 
 

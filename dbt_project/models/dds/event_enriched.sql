@@ -17,7 +17,7 @@ events as (
         {{ path_as_sent('page_url_path', 'page_url') }} as path_as_sent,
         coalesce(page_url, page_url_path) as address,
         {{ click_id_in('address') }} as link,
-        {{ order_id_of('properties', 'event_type', 'event_id') }} as order_id
+        {{ order_id_of('properties', 'event_type', own_order_id('event_id')) }} as order_id
     from {{ scoped(ref('event'), 'ifNull(click_id, event_id)') }}
 ),
 

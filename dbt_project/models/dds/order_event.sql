@@ -4,6 +4,35 @@ with
 
 {{ goal_patterns() }},
 
+{% set columns = [
+    'id_key', 'order_id', 'event_ts', 'event_type', 'event_name', 'path_as_sent', 'properties', 'is_excluded',
+] %}
+
+calls as (
+    select
+        {{ columns | join(', ') }},
+        toNullable(event_id) as event_id,
+        user_id,
+        signed_in_as,
+        may_be_anonymous,
+        is_backend,
+        is_bot,
+        false as is_order
+    from {{ scoped(ref('event_enriched'), 'id_key') }}
+    where order_id != ''
+    union all
+    select
+        {{ columns | join(', ') }},
+        null as event_id,
+        null as user_id,
+        null as signed_in_as,
+        false as may_be_anonymous,
+        true as is_backend,
+        false as is_bot,
+        event_type is null and path_as_sent is null as is_order
+    from {{ scoped(ref('erased_event'), 'id_key') }}
+),
+
 events as (
     select
         *,
@@ -14,7 +43,7 @@ events as (
             is_bot, 'uncounted',
             {{ is_cancellation('event_type') }}, 'cancellation',
             {{ is_refund('event_type', 'properties') }}, 'refund',
-            hasAny(matched_patterns, conversion_patterns), 'order',
+            is_order or hasAny(matched_patterns, conversion_patterns), 'order',
             'uncounted'
         ) as role,
         coalesce(
@@ -27,16 +56,15 @@ events as (
         {{ products_in(property('assumeNotNull(properties)', 'products')) }} as listed,
         -- An event for one product may name it among its own properties.
         if(notEmpty(listed), [], {{ products_in("'[' || assumeNotNull(properties) || ']'") }}) as single
-    from {{ scoped(ref('event_enriched'), 'id_key') }}
-    where order_id != ''
+    from calls
 ),
 
 sent as (
     select
         assumeNotNull(id_key) as sent_key,
         order_id,
-        assumeNotNull({{ property('properties', 'account') }}) as account,
-        toNullable(event_id) as event_id,
+        assumeNotNull({{ id_without_address(property('properties', 'account')) }}) as account,
+        event_id,
         user_id,
         if(may_be_anonymous, null, signed_in_as) as person_id,
         toBool(signed_in_as is null) as is_anonymous,
@@ -54,28 +82,6 @@ sent as (
         toBool(notEmpty(listed)) as is_listed
     from events
     where role not in ('excluded', 'uncounted') or amount != 0
-    union all
-    select
-        assumeNotNull({{ id_key('order_id') }}) as sent_key,
-        order_id,
-        account::String as account,
-        null as event_id,
-        null as user_id,
-        null as person_id,
-        true as is_anonymous,
-        true as is_backend,
-        assumeNotNull(ordered_at) as event_ts,
-        null as event_name,
-        multiIf(is_refund, 'refund', status = 'cancelled', 'cancellation', 'order') as role,
-        amount,
-        currency::String as currency,
-        null as tax,
-        null as shipping,
-        refund_id,
-        {{ products_in('products') }} as products,
-        true as is_listed
-    from {{ scoped(ref('table_row'), id_key('order_id')) }}
-    where kind = 'erased_orders'
 ),
 
 booked as (

@@ -10,6 +10,7 @@ unit_tests:
       - { input: ref('backend_event'), rows: [] }
       - { input: ref('order_record'), rows: [] }
       - { input: ref('customer_tie'), rows: [] }
+      - { input: ref('redacted_parameters'), rows: [] }
       - input: ref('goals')
         rows:
           - { match_on: page, pattern: /thanks*, is_conversion: "false" }

@@ -16,6 +16,8 @@ with
 
 {{ goal_patterns() }},
 
+{{ secret_parameters() }},
+
 events as (
     select
         *,
@@ -79,43 +81,40 @@ select
     in_sessions.event_id as event_id,
     event_ts,
     {{ reporting_date('event_ts') }} as event_date,
-    event_type,
+    {{ redacted('event_type') }} as event_type,
     click_id,
     user_id,
-    page_url,
-    toLowCardinality(page_url_path) as page_url_path,
+    {{ redacted('page_url') }} as page_url,
+    {{ redacted('toLowCardinality(page_url_path)') }} as page_url_path,
     is_bot,
     is_goal,
     multiIf(
         is_conversion and (is_bot or is_excluded), {{ revenue_of('properties') }},
         order_revenue
     ) as revenue,
-    referer_url,
-    referer_host,
-    referer_medium,
-    utm_source,
-    utm_medium,
-    utm_campaign,
-    utm_content,
-    browser_name,
-    browser_language,
-    os_name,
-    device_type,
+    {%- for name in [
+        'referer_url', 'referer_host', 'referer_medium', 'utm_source', 'utm_medium', 'utm_campaign', 'utm_content',
+        'browser_name', 'browser_language', 'os_name', 'device_type',
+    ] %}
+        {{ redacted(name) }} as {{ name }},
+    {%- endfor %}
     coalesce(
         device_is_mobile,
         multiIf(device_type = 'Computer', false, device_type in ('Mobile', 'Tablet'), true, null)
     )::Nullable(Bool) as device_is_mobile,
-    geo_country,
-    geo_region_name,
+    {{ without_addresses('geo_country') }} as geo_country,
+    {{ without_addresses('geo_region_name') }} as geo_region_name,
     multiIf(is_backend, joined_session_id, is_counted, own_session_id, null) as session_id,
-    site,
+    {{ without_addresses('site') }} as site,
     is_excluded,
-    event_name,
+    {{ redacted('event_name') }} as event_name,
     link_source,
     link_medium,
-    ad_click_id,
+    {{ without_addresses('ad_click_id') }} as ad_click_id,
     matched_patterns::Array(LowCardinality(String)) as matched_patterns,
-    {{ properties_named('properties', var('mart_properties')) }} as properties,
+    mapApply(
+        (name, value) -> (name, {{ redacted('value') }}), {{ properties_named('properties', var('mart_properties')) }}
+    ) as properties,
     multiIf(is_backend, joined_person_id, is_counted, own_person_id, null) as person_id,
     multiIf(is_backend, joined_user_id, is_counted and own_session_id is not null, user_id, null)
         as session_user_id,
@@ -126,7 +125,7 @@ select
     toBool(is_conversion and not is_repeat) as is_conversion,
     if(
         {{ is_pageview('event_type') }} or {{ is_product_view('event_type') }},
-        nullIf({{ property('properties', 'product_id') }}, ''),
+        nullIf({{ without_addresses(property('properties', 'product_id')) }}, ''),
         null
     ) as viewed_product_id
 from in_sessions

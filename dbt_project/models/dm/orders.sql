@@ -6,6 +6,8 @@
 
 with
 
+{{ secret_parameters() }},
+
 events as (
     select
         event_id,
@@ -83,11 +85,13 @@ select
     revenue,
     toDecimal64(ifNull(refunds.refunded, 0), 4) as refunded,
     toBool(tracked_at is not null) as is_tracked,
-    traits,
+    mapApply((name, value) -> (name, {{ redacted('value') }}), traits) as traits,
     is_booked,
     amount,
     toLowCardinality(currency) as currency,
-    products,
+    arrayMap(
+        item -> ({{ without_addresses('item.1') }}, item.2, item.3), products
+    )::Array(Tuple(product_id String, quantity Decimal(18, 4), revenue Decimal(18, 4))) as products,
     tracked_at,
     nullIf(guest_id, person_id) as guest_id,
     toLowCardinality(own.account) as account,

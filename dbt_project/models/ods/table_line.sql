@@ -10,7 +10,7 @@
 {% set details = ['tax', 'shipping', 'quantity', 'price'] %}
 {% set integers = ['clicks', 'impressions', 'row_hash', 'breakdown', 'layout'] %}
 {% set others = ['currency', 'rate', 'traits', 'start_ip', 'end_ip'] %}
-{% set of_erasure = ['refund_id', 'products', 'is_refund', 'is_erased'] %}
+{% set of_erasure = ['refund_id', 'products', 'is_refund', 'is_erased', 'erased_event'] %}
 {% set is_rounded = "match({}, '\\\\b\\\\d[.,]\\\\d+E\\\\+\\\\d')" %}
 
 with
@@ -39,12 +39,13 @@ typed as (
         -- WooCommerce's refund is a row with an id of its own, and its order's as the parent.
         fields.refund_of not in ('', '0') and ifNull(amount <= 0, false) as is_child,
         replaceRegexpOne(if(is_child, fields.refund_of, fields.order_id), '^(#?\\d+)[.]0$', '\\1')
-            as order_id,
+            as stated_id,
+        {{ id_without_address('stated_id') }} as order_id,
         {{ address_range('fields.start_ip') }} as start_ip,
         {{ address_range('fields.end_ip') }} as end_ip,
         coalesce(toDateOrNull(extract(fields.date, '^\\d{4}-\\d\\d-\\d\\d')), {{ reporting_date('date') }})
             as day,
-        {{ source_name('fields.source') }} as source,
+        {{ source_name(without_addresses('fields.source')) }} as source,
         {{ instant_or_day('toString(toDate(broker_at))') }} as file_at,
         {{ currency_code(
             "if(fields.currency != '', fields.currency, extract(
@@ -157,6 +158,7 @@ select
         kind = 'orders' and (is_child or amount < 0), concat(order_id, '/', ordered_at, '/', amount),
         kind = 'orders', order_id,
         kind = 'ad_spend', concat(day, '/', {{ campaign_key('source', 'fields.campaign') }}),
+        fields.erased_event != '', 'event/' || order_id,
         kind = 'exchange_rates', concat(day, '/', currency, fields.rate_currency),
         concat(landed_at, '/', origin_position)
     ), ''))::String as row_key,
@@ -174,7 +176,7 @@ select
     JSONExtract(fields.traits, 'Map(String, String)') as traits,
     day as date,
     toLowCardinality(source) as source,
-    toLowCardinality(fields.campaign) as campaign,
+    toLowCardinality({{ without_addresses('fields.campaign') }}) as campaign,
     rate,
     start_ip[1] as start_ip,
     if(empty(end_ip), start_ip[-1], end_ip[-1]) as end_ip,
@@ -184,7 +186,9 @@ select
     toBool(fields.is_refund = 'true' or is_child) as is_refund,
     if(is_child, fields.order_id, fields.refund_id) as refund_id,
     fields.products as products,
-    toLowCardinality(if({{ is_rounded.format('fields.account') }}, '', fields.account)) as account,
+    fields.erased_event as erased_event,
+    toLowCardinality(if({{ is_rounded.format('fields.account') }}, '', {{ id_without_address('fields.account') }}))
+        as account,
     toLowCardinality(upperUTF8(fields.rate_currency)) as rate_currency,
     toDecimal128OrNull({{ plain_number(number_in('fields.rate')) }}, 18) as exact_rate,
     {%- for name in ('alternate_id', 'campaign_id') %}

@@ -71,7 +71,9 @@ models:
       - name: refund_id
         description: "{{ doc('refund_id') }}"
       - name: products
-        description: The items of a row of `erased_orders`, as JSON.
+        description: The items of a row of `erased_orders` of format 1.4, as JSON.
+      - name: erased_event
+        description: What a row of `erased_orders` keeps of its event, as JSON.
       - name: account
         description: "{{ doc('account') }}"
       - name: rate_currency

@@ -2,7 +2,7 @@
 -- depends_on: {{ ref('event_enriched') }} {{ ref('goals') }} {{ ref('funnels') }}
 -- depends_on: {{ ref('channel_rules') }} {{ ref('source_categories') }} {{ ref('ga4_sources') }}
 -- depends_on: {{ ref('backend_event') }} {{ ref('refund') }} {{ ref('customer') }} {{ ref('customer_tie') }}
--- depends_on: {{ ref('spend_row') }} {{ ref('source_aliases') }}
+-- depends_on: {{ ref('spend_row') }} {{ ref('source_aliases') }} {{ ref('redacted_parameters') }}
 -- depends_on: {{ ref('table_row_errors') }} {{ ref('browser_event') }} {{ ref('location_event') }}
 {{ config(materialized='view', alias='pending_release', meta={'is_steady': true}) }}
 

@@ -12,12 +12,13 @@ from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
 from clickhouse_connect.driver import Client
 
 from clickgate import project
-from clickgate.airflow.defaults import client, run_id
+from clickgate.airflow.defaults import client, run_id, server
 from clickgate.airflow.emptiness import is_empty
 from clickgate.airflow.manifest import require_parsed
 from clickgate.common.errors import Refused
 from clickgate.common.settings import database
 from clickgate.dq.results import latest_results, warning
+from clickgate.erasure.erase import finish_erasure
 from clickgate.kafka.consumers import follow_recreated_topics
 from clickgate.pipeline import demo, releases
 from clickgate.tables import lists
@@ -70,6 +71,7 @@ def precheck() -> None:
         raise AirflowFailException(" ".join(str(refusal).split())) from None
     if (project.root() / project.MARKER).is_file():
         project.remember(warehouse)
+    finish_erasure(server(), warehouse)
 
 
 @task.short_circuit

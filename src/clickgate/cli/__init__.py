@@ -11,7 +11,7 @@ import typer
 from clickhouse_connect.driver.exceptions import ClickHouseError, OperationalError
 
 from clickgate import engine
-from clickgate.cli import data, dq, kafka, loading, maintenance, publishing, services
+from clickgate.cli import data, dq, kafka, loading, maintenance, people, publishing, services
 from clickgate.common import settings
 from clickgate.common.errors import ClickgateError
 from clickgate.common.terminal import say
@@ -27,6 +27,7 @@ app.add_typer(loading.app)
 app.add_typer(publishing.app)
 app.add_typer(services.app)
 app.add_typer(maintenance.app)
+app.add_typer(people.app)
 app.add_typer(dq.app, name="dq")
 app.add_typer(kafka.app, name="kafka")
 

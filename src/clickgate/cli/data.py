@@ -14,6 +14,7 @@ from clickgate.cli.loading import conclude
 from clickgate.common import settings
 from clickgate.common.errors import Refused
 from clickgate.common.terminal import printable, results, say
+from clickgate.erasure.erase import finish_erasure
 from clickgate.pipeline import demo as sample
 from clickgate.pipeline.build import build as build_warehouse
 from clickgate.pipeline.build import build_dev
@@ -22,6 +23,9 @@ from clickgate.warehouse.thinning import thin_history
 
 app = typer.Typer()
 
+Variables = Annotated[
+    str, typer.Option("--vars", help="dbt vars for this build, as a YAML mapping.")
+]
 Verbose = Annotated[
     bool, typer.Option("--verbose", help="Show dbt's log in place of the progress.")
 ]
@@ -51,9 +55,7 @@ def build(
     full_refresh: Annotated[
         bool, typer.Option("--full-refresh", help="Rebuild ods, dds and dm from STG.")
     ] = False,
-    variables: Annotated[
-        str, typer.Option("--vars", help="dbt vars for this build, as a YAML mapping.")
-    ] = "{}",
+    variables: Variables = "{}",
     no_publish: Annotated[
         bool, typer.Option("--no-publish", help="Build and test the draft, and leave dm as it is.")
     ] = False,
@@ -67,7 +69,7 @@ def build(
     verbose: Verbose = False,
 ) -> None:
     """Run `dbt build` on what has changed, and sum it up. A red gate comes with its rows and the way out."""
-    parsed = _parse_variables(variables)
+    parsed = parse_variables(variables)
     if target and not settings.is_dev(target):
         raise Refused(
             "--target takes a name that starts with dev. For others, set CLICKGATE_TARGET."
@@ -77,11 +79,12 @@ def build(
     if settings.is_dev(target := target or settings.target()):
         build_dev(server, client, target, full_refresh, parsed, verbose, select or ())
     else:
+        finish_erasure(server, client, parsed, not no_publish)
         thin_history(client)
         build_warehouse(server, client, full_refresh, parsed, not no_publish, verbose, select or ())
 
 
-def _parse_variables(text: str) -> dict[str, Any]:
+def parse_variables(text: str) -> dict[str, Any]:
     try:
         return dict(yaml.safe_load(text))
     except (yaml.YAMLError, TypeError, ValueError):

@@ -17,6 +17,7 @@ from clickgate import engine, project, warehouse
 from clickgate.common import settings
 from clickgate.common.errors import GateRed, Refused
 from clickgate.common.terminal import results, say
+from clickgate.erasure.erase import finish_erasure
 from clickgate.pipeline import status as report
 from clickgate.project import docs_site
 from clickgate.project.seeds import check_seed_files
@@ -44,6 +45,7 @@ def _ready_server(will_build: bool = False) -> settings.Server:
         project.require_format()
         project.remember(client)
         thin_history(client)
+        finish_erasure(server, client)
     return server
 
 

@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -41,6 +43,17 @@ class Server:
             "CLICKHOUSE_PASSWORD": self.password,
             "CLICKHOUSE_SECURE": str(self.secure).lower(),
         }
+
+
+@contextmanager
+def environment(**values: str) -> Iterator[None]:
+    """For the dbt runs within the block."""
+    before = {name: os.environ.get(name, "") for name in values}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        os.environ.update(before)
 
 
 def home() -> Path:

@@ -1,116 +1,186 @@
-"""The erasure itself. The keys are stored first, so that repeating it finishes it."""
+"""An erasure: it is recorded in stg.erasing, changes STG, and an ordinary build carries it upwards.
 
-from collections.abc import Iterator
+Each step is safe to repeat, and the record goes last. So whoever finds it there can finish.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from clickhouse_connect.driver import Client
-from clickhouse_connect.driver.binding import quote_identifier
 
-from clickgate.common.settings import database
-from clickgate.erasure import orders
-from clickgate.erasure.person import Person
-from clickgate.kafka.consumers import consumers
-from clickgate.tables import erased_keys as keys
-from clickgate.tables import in_parts
+from clickgate.common.settings import ALL_STREAMS, Server, database, environment, on_cluster
+from clickgate.common.terminal import say
+from clickgate.erasure import leftovers
+from clickgate.erasure.marts import carry_upwards
+from clickgate.erasure.survey import MODELS, Ambiguous, Survey, hashed
+from clickgate.kafka.consumers import renew_views
+from clickgate.pipeline import backup
+from clickgate.pipeline.build import prepare
+from clickgate.pipeline.lock import build_lock
+from clickgate.pipeline.status import unfinished_erasures
+from clickgate.redaction.keys import Keys, stored_keys
+from clickgate.redaction.lines import Purge, land_erasures
+from clickgate.redaction.rows import Change, tables_where
+from clickgate.tables import drop_tables, raw_tables, wait_for_replicas
 
-_ID_COLUMNS = (
-    *("click_id", "event_id", "session_id", "unique_field", "from_field", "value_field"),
-    *("user_id", "user_domain_id", "user_custom_id"),
-    *("customer_id", "person_id", "conversion_session_id", "same_as"),
-)
-_LAYERS = ("ods", "dds", "dm", "dm_draft", "dm_releases", "dq", "meta")
-_TEXT_COLUMNS = ("raw", "rejected_raw", "row_key")
-
-
-def was_erased(client: Client, user: str) -> bool:
-    by_id = f"select {keys.is_erased_id('{id:String}')}"
-    return bool(client.command(by_id, {"id": user}))
+Variables = dict[str, Any] | None
 
 
-def erase(client: Client, user: str, person: Person, erased_by: str) -> None:
-    """Hold both locks, and build afterwards to correct the marts' totals."""
-    orders.keep_tracked(client, person)
-    _store_keys(client, user, person)
+def survey(server: Server, client: Client, ids: Sequence[str], variables: Variables) -> Survey:
+    """Hold the build lock, and drop the survey afterwards."""
+    prepare(server, client, MODELS, variables)
+    found = Survey(client, _work())
+    try:
+        return found.take(ids)
+    except BaseException:
+        found.drop()
+        raise
+
+
+def erase(
+    server: Server,
+    client: Client,
+    ids: Sequence[str],
+    asked_by: str,
+    variables: Variables,
+    tell: Callable[[Survey], None],
+) -> None:
+    with build_lock(server, client, variables):
+        _finish(server, client, variables, True, lambda _: None)
+        asked_at = client.query("select now64(6, 'UTC')").result_rows[0][0]
+        client.insert(_record(), [(asked_at, asked_by, id_, "asked", id_) for id_ in ids])
+        _finish(server, client, variables, True, tell)
+
+
+def finish_erasure(
+    server: Server, client: Client, variables: Variables = None, publish: bool = True
+) -> None:
+    """Of a command that died, if there is one."""
+    if unfinished_erasures(client):
+        say("An erasure is unfinished. Finishing that first.", "yellow")
+        with build_lock(server, client, variables):
+            try:
+                _finish(server, client, variables, publish, lambda _: None)
+            except Ambiguous as refusal:
+                say(f"An unfinished erasure was given up. {refusal}", "yellow")
+
+
+def _record() -> str:
+    return f"{database('stg')}.erasing"
+
+
+def _work() -> str:
+    return f"{database('meta')}.erasing_work"
+
+
+def _finish(
+    server: Server,
+    client: Client,
+    variables: Variables,
+    publish: bool,
+    tell: Callable[[Survey], None],
+) -> None:
+    if not unfinished_erasures(client):
+        return
+    # Here, since it brings in Arrow, which no build needs.
+    from clickgate.load.lock import load_lock
+
+    with environment(CLICKGATE_ERASING="true"):
+        # Or a load that had read the keys before could land the person's lines after.
+        with load_lock(client):
+            if not _is_surveyed(client):
+                _add_survey(server, client, variables, tell)
+            if not _is_surveyed(client):
+                return _forget(client)
+            keys = hashed(client, _record(), f"{_work()}_keys")
+            _store_keys(client, keys)
+            _change_stg(client, keys)
+        carry_upwards(server, client, keys, variables, publish)
+    _write_history(client, keys)
+    backup.add_erasures(client)
+    leftovers.clear(client, keys)
+    _forget(client)
+
+
+def _is_surveyed(client: Client) -> bool:
+    return bool(client.command(f"select count() from {_record()} where kind = 'person'"))
+
+
+def _add_survey(
+    server: Server, client: Client, variables: Variables, tell: Callable[[Survey], None]
+) -> None:
+    asked = client.query(f"select distinct subject from {_record()} order by subject")
+    try:
+        found = survey(server, client, asked.result_columns[0], variables)
+    except Ambiguous:
+        # No later try could tell them apart.
+        _forget(client)
+        raise
+    tell(found)
     client.command(
-        f"insert into {database('dq')}.erasures (erased_by, subject_hash, clicks, events) "
-        f"select {{by:String}}, hex({keys.id_key('{id:String}')}), {len(person.clicks)}, {len(person.events)}",
-        {"by": erased_by, "id": user},
+        f"insert into {_record()} select asked.*, found.* "
+        f"from (select min(asked_at), any(asked_by) from {_record()}) as asked, {found.rows} as found"
     )
-    keys.purge_lines(client, keys.raw_tables())
-
-    for layer, table, removal, is_theirs in _conditions(client):
-        name = f"{quote_identifier(layer)}.{quote_identifier(table)}"
-        # The mask too: a row that a build has replaced stays on disk until a merge.
-        found = f"select count() from {name} where {is_theirs} settings apply_deleted_mask = 0"
-        if client.command(found):
-            for change in (f"{removal} where {is_theirs}", "apply deleted mask"):
-                client.command(f"alter table {name} {change}")
-    if consumers(client):
-        # No lock holds Kafka back, and a block may have been on its way when the keys went in.
-        keys.purge_lines(client, keys.raw_tables())
 
 
-def _conditions(client: Client) -> Iterator[tuple[str, str, str, str]]:
-    """By column name, so that users' models and snapshots, stored failures and logs are covered too."""
-    layers = [database(layer) for layer in _LAYERS]
-    tables = client.query(
-        f"""
-        with replaceRegexpOne(database, '_dev\\\\w*$', '') as layer
-        select database, table, groupArray(name), groupArrayIf(name, type like '%String%')
-        from system.columns
-        where (database, table) in (select database, name from system.tables where engine like '%MergeTree')
-            and (
-                has({{layers:Array(String)}}, layer) or has({{layers:Array(String)}}, database)
-                or (layer, table) in (
-                    select built.database, built.name from {database("meta")}.node_results as built
-                    where built.materialized != 'seed'
-                )
-            )
-        group by database, table
-        """,
-        {"layers": layers},
-    ).result_rows
-    for layer, table, columns, texts in tables:
-        if unlinking := orders.unlinking(table, columns):
-            yield layer, table, f"update {unlinking[0]}", unlinking[1]
-        tests = [keys.is_erased_id(name) for name in columns if name in _ID_COLUMNS]
-        # No build corrects a kept release, and a total's page or campaign may name the person.
-        is_kept_total = not tests and layer in (database("dm"), database("dm_releases"))
-        tests += [
-            keys.is_erased_text(f"toString({quote_identifier(name)})")
-            for name in texts
-            if is_kept_total or name in _TEXT_COLUMNS
-        ]
-        if tests:
-            yield layer, table, "delete", " or ".join(tests)
+def _store_keys(client: Client, keys: Keys) -> None:
+    stg = database("stg")
+    orders = f"select distinct {keys.redacted('id')} as line from {_record()} where kind = 'line'"
+    client.command(
+        f"insert into {stg}.erasure_log select min(asked_at) as at, "
+        f"(select groupUniqArray(key) from {keys.source}), (select groupArray(line) from ({orders})) "
+        f"from {_record()} having at not in (select asked_at from {stg}.erasure_log)"
+    )
+    own = f"{stg}.erasure_log where asked_at in (select asked_at from {_record()})"
+    land_erasures(client, own, stored_keys(), raw_tables()["table"])
+    wait_for_replicas(client, _record(), keys.source, stored_keys(), f"{stg}.erasure_secret")
+    # No lock holds Kafka back.
+    renew_views(client)
 
 
-def _store_keys(client: Client, user: str, person: Person) -> None:
-    ids = {user, person.customer, person.id, *person.devices, *person.clicks, *person.events} - {""}
-    for some in in_parts(sorted(ids)):
+def _change_stg(client: Client, keys: Keys) -> None:
+    """And say which rows each `_line` model is to give up: `erase_lines` in the machinery."""
+    meta, ods = database("meta"), database("ods")
+    purge = Purge(client, keys, raw_tables(), f"{_work()}_lines")
+    purge.run()
+    names = [f"{stream}_line" for stream in ALL_STREAMS]
+    for table in tables_where(client, f"database = '{ods}' and has({names}, table)"):
+        change, line = Change(table, keys), "(landed_at, origin_position)"
+        is_expired = f"toDate(landed_at) in (select day from {database('stg')}.expired_days)"
+        listed = f"select landed_at, origin_position from {purge.changes} where stream || '_line' = '{table.name}'"
+        unread = f"(select * from {table.sql} where {is_expired})"
+        theirs = f"select landed_at, origin_position from {unread} where {change.applies}"
+        rows = f"select * from {table.sql} where {line} in ({listed} union all {theirs})"
+        erased = f"{meta}.erased_{table.name}"
+        drop_tables(client, erased)
         client.command(
-            f"insert into {keys.table()} select {keys.id_key('id')} "
-            "from (select arrayJoin({ids:Array(String)}) as id)",
-            {"ids": some},
+            f"create table {erased}{on_cluster()} engine = {'Replicated' * bool(on_cluster())}MergeTree "
+            f"order by tuple() empty as select *, toInt8(0) as _sign from {table.sql}"
         )
-    ods = database("ods")
-    # An address marks only a line that is too broken to say whose it is, and only if it is theirs alone.
-    addresses = (
-        f"select ip_address from {ods}.geo_line where ip_address is not null "
-        f"group by ip_address having min({keys.is_erased_id('click_id')})"
+        client.command(f"insert into {erased} select *, -1 from ({rows})")
+        # An expired line cannot be read again.
+        expired = f"(select * except (_sign) from {erased} where {is_expired})"
+        if client.command(f"select count() from {expired}"):
+            client.command(f"insert into {erased} select *, 1 from ({change.remaining(expired)})")
+
+
+def _write_history(client: Client, keys: Keys) -> None:
+    erasures = f"{database('dq')}.erasures"
+    client.command(
+        f"""insert into {erasures}
+        select
+            asked_at, any(asked_by), hex({keys.of("subject")}),
+            uniqExactIf(id, kind = 'click'), uniqExactIf(id, kind = 'event')
+        from {_record()}
+        where asked_at not in (select erased_at from {erasures})
+        group by asked_at, subject
+        having max(kind = 'person')"""
     )
-    has_address = (
-        "not isValidJSON(raw) "
-        f"and arrayExists(word -> word in ({addresses}), extractAll(raw, '[0-9a-fA-F.:]+'))"
-    )
-    # Marked singly, these lead to no click or event: a later line may have given it to someone else.
-    superseded = {
-        "device": keys.names_erased_user(),
-        "browser": f"{keys.is_erased_id(keys.field('click_id'))} "
-        f"and toUUIDOrNull({keys.field('event_id')}) in "
-        f"(select event_id from {ods}.browser_event where not {keys.is_erased_id('event_id')})",
-    }
-    for stream, table in keys.raw_tables().items():
-        client.command(
-            f"insert into {keys.table()} select {keys.line_key('raw')} from {table} "
-            f"where ({has_address}) or ({superseded.get(stream, 'false')})"
-        )
+
+
+def _forget(client: Client) -> None:
+    meta = database("meta")
+    erased = [f"{meta}.erased_{stream}_line" for stream in ALL_STREAMS]
+    drop_tables(client, *erased)
+    Survey(client, _work()).drop()
+    client.command(f"truncate table {_record()} sync")

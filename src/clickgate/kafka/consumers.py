@@ -10,14 +10,15 @@ from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.binding import format_str
 
 from clickgate.common.errors import ClickgateError, Refused
-from clickgate.common.settings import STREAMS, database
+from clickgate.common.settings import STREAMS, TABLES, database
 from clickgate.common.terminal import say
 from clickgate.kafka.broker import Broker
 from clickgate.mapping import store
 from clickgate.mapping.definition import Mapping
 from clickgate.mapping.sql import all_lines, mapped_records, stream_lines
-from clickgate.tables import erased_keys as keys
-from clickgate.tables import has_table
+from clickgate.redaction.keys import Keys
+from clickgate.redaction.rules import Rules
+from clickgate.tables import has_table, raw_tables
 
 BLOCK_WAIT_S = 120
 # Tells dbt that `follow_recreated_topics` has run, which spares it its own, slower look.
@@ -143,24 +144,31 @@ def _start(client: Client, broker: Broker, consumer: Consumer) -> None:
     }
     client.command(f"create database if not exists {database('kafka')}")
     client.command(f"drop table if exists {table} sync")
-    client.command(f"drop view if exists {table}_to_stg sync")
+    for view in ("to_stg", "orders", "reused"):
+        client.command(f"drop view if exists {table}_{view} sync")
     client.command(
         f"create table {table} (raw String) engine = Kafka "
         f"settings {', '.join(f'{key} = {format_str(value)}' for key, value in options.items())} "
         f"comment {format_str(json.dumps(asdict(consumer)))}"
     )
-    client.command(
-        f"create materialized view {table}_to_stg to {consumer.target} as {_landing(client, consumer)}"
-    )
+    _set_views(client, consumer)
+
+
+def _set_views(client: Client, consumer: Consumer) -> None:
+    for suffix, (target, query) in _landing(client, consumer).items():
+        view = f"{database('kafka')}.{consumer.name}_{suffix}"
+        if has_table(client, view):
+            client.command(f"alter table {view} modify query {query}")
+        else:
+            client.command(f"create materialized view {view} to {target} as {query}")
 
 
 def renew_views(client: Client) -> None:
-    """Give the views of an earlier release today's query, while they go on reading."""
+    """After an erasure or an upgrade, while they go on reading."""
     connected = consumers(client)
     for consumer in connected:
-        view = f"{database('kafka')}.{consumer.name}_to_stg"
-        if has_table(client, view):
-            client.command(f"alter table {view} modify query {_landing(client, consumer)}")
+        if has_table(client, f"{database('kafka')}.{consumer.name}_to_stg"):
+            _set_views(client, consumer)
     if connected:
         _finish_blocks(client)
 
@@ -190,9 +198,8 @@ def _finish_blocks(client: Client) -> None:
         time.sleep(0.2)
 
 
-def _landing(client: Client, consumer: Consumer) -> str:
-    """The messages as STG rows, less those of erased people."""
-    columns = "raw, origin, origin_partition, origin_position, broker_at, mapping"
+def _landing(client: Client, consumer: Consumer) -> dict[str, tuple[str, str]]:
+    """By its suffix, each view's target and query. The first lands the messages."""
     messages = f"""(
         select
             raw,
@@ -204,11 +211,30 @@ def _landing(client: Client, consumer: Consumer) -> str:
             {format_str(consumer.mapping)} as mapping
         from {database("kafka")}.{consumer.name}
     )"""
-    erased = [keys.is_erased_line(consumer.name)]
     if mapping := store.stored(client, consumer.mapping):
         messages = f"({mapped_records(mapping, messages)})"
-        ids = ["event_id", "click_id", "user_domain_id", "user_custom_id"]
-        erased += map(keys.is_erased_id, ids + ["sent_id"] * mapping.ids_per_device)
-    # Known before a block is read, which spares the search.
-    has_keys = f"(select count() from {keys.table()}) > 0"
-    return f"select {columns} from {messages} where not ({has_keys} and ({' or '.join(erased)}))"
+    place = "origin, origin_partition, origin_position, broker_at"
+    if not (keys := Keys.of_all_erasures(client)):
+        return {"to_stg": (consumer.target, f"select raw, {place}, mapping from {messages}")}
+
+    if mapping:
+        absent = [] if mapping.ids_per_device else ["sent_id"]
+        rules = Rules(keys, lambda name: "''" if name in absent else name)
+        theirs = rules.is_their_call()
+        order = rules.new_order("page_url", "page_url_path")
+    else:
+        rules = Rules(keys)
+        theirs, order = rules.by_stream()[consumer.name], rules.new_order("''", "''")
+
+    def landed(raw: str, own_mapping: str, condition: str) -> str:
+        rows = f"select {raw} as line, {place}, {own_mapping} as named from {messages} where {condition}"
+        return f"select line as raw, {place}, named as mapping from ({rows})"
+
+    redacted = f"if({keys.are_mentioned('raw')}, {keys.redacted('raw')}, raw)"
+    views = {"to_stg": (consumer.target, landed(redacted, "mapping", f"not {theirs}"))}
+    if mapping or consumer.name == "browser":
+        orders = landed(order, "''", f"{theirs} and {rules.has_new_order()}")
+        views["orders"] = (raw_tables()[TABLES], orders)
+    if mapping or consumer.name == "device":
+        views["reused"] = (keys.source, rules.reused(messages))
+    return views

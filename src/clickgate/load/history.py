@@ -12,7 +12,7 @@ from clickgate.common.errors import Refused
 from clickgate.common.settings import ALL_STREAMS, database
 from clickgate.load.files import address_of, fixed_start
 from clickgate.load.places import matcher
-from clickgate.tables import erased_keys, has_table, in_parts, wait_for_replicas
+from clickgate.tables import has_table, in_parts, raw_tables, wait_for_replicas
 
 # The batches of one load are a microsecond apart, and the next load takes far longer than this to start.
 _WITHIN_A_LOAD_US = 10_000
@@ -107,7 +107,7 @@ def _refuse_if_continued(client: Client, loads: list[Load], chosen: set[Load]) -
 def _first_line(client: Client, load: Load) -> int:
     """0 if none is left. ODS knows it of lines that have expired."""
     parsed = [f"{database('ods')}.{stream}_line" for stream in ALL_STREAMS]
-    tables = [*erased_keys.raw_tables().values(), *(t for t in parsed if has_table(client, t))]
+    tables = [*raw_tables().values(), *(t for t in parsed if has_table(client, t))]
     lines = " union all ".join(
         f"select origin_position from {table} "
         f"where landed_at = fromUnixTimestamp64Micro({load.batch}, 'UTC')"
@@ -123,7 +123,7 @@ def unload(client: Client, loads: list[Load], unloaded_by: str) -> None:
     client.insert(f"{stg}.unloaded_files", notes, column_names=["landed_at", "unloaded_by"])
     wait_for_replicas(client, f"{stg}.unloaded_files", f"{stg}.loaded_files")
     is_unloaded = f"landed_at in (select landed_at from {stg}.unloaded_files)"
-    for table in erased_keys.raw_tables().values():
+    for table in raw_tables().values():
         if client.command(f"select count() from {table} where {is_unloaded}"):
             client.command(f"alter table {table} delete where {is_unloaded}")
     # So that a load by hand says why the file stays out.

@@ -12,11 +12,12 @@ import pyarrow as pa
 from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.binding import format_str
 
-from clickgate.common.settings import STREAMS, database, on_cluster
+from clickgate.common.settings import STREAMS, TABLES, database, on_cluster
 from clickgate.load.sources import RECORDS
 from clickgate.mapping.definition import Mapping
 from clickgate.mapping.store import streams_of, write_lines
-from clickgate.tables import SCRATCH, erased_keys, has_table, in_parts
+from clickgate.redaction.lines import keep_out
+from clickgate.tables import SCRATCH, has_table, in_parts
 
 BATCH_BYTES = 48 * 2**20
 PARALLEL_INSERTS = 4
@@ -94,8 +95,11 @@ class Landing:
         while self._inserts:
             self._inserts.popleft().result()
 
-    def finish(self, refused: list[datetime]) -> None:
-        """Wait for every insert, take out what refused files had sent, and map the records."""
+    def finish(self, refused: list[datetime]) -> Counter[str]:
+        """Wait for every insert, take out what refused files had sent, and map the records.
+
+        Gives the counts of erased people's lines.
+        """
         self.flush()
         stamps = [pa.scalar(at, pa.timestamp("us", "UTC")).value for at in refused]
         for some, scratch in product(in_parts(stamps), self.scratch.values()):
@@ -108,8 +112,7 @@ class Landing:
         if self._mapping and RECORDS in self.scratch:
             lines = {stream: self._scratch_for(stream) for stream in streams_of(self._mapping)}
             write_lines(self.client, self._mapping, self.scratch[RECORDS], lines)
-        if self.client.command(f"select count() from {erased_keys.table()}"):
-            erased_keys.purge_lines(self.client, self.scratch)
+        return keep_out(self.client, dict(self.scratch), lambda: self._scratch_for(TABLES))
 
     def discard(self) -> None:
         for scratch in self.scratch.values():

@@ -43,6 +43,9 @@ class LoadReport:
     lines: Counter[str] = field(default_factory=Counter)
     files_loaded: int = 0
     files_with_nothing_new: int = 0
+    # Erased people's own lines, and those that landed without a mention of one.
+    erased: int = 0
+    redacted: int = 0
     refusals: list[str] = field(default_factory=list)
     notes: set[str] = field(default_factory=set)
     # Those that a later load must read again, to say why they stay out.
@@ -60,6 +63,10 @@ class LoadReport:
             f"Landed {' and '.join(counts)}. Files: {self.files_loaded} loaded, "
             f"{self.files_with_nothing_new} with nothing new, {len(self.refusals)} refused."
         )
+        if self.erased or self.redacted:
+            summary += (
+                f" Of erased people: {self.erased:,} kept out, {self.redacted:,} landed redacted."
+            )
         return "\n".join([*self.recognised, summary])
 
     def raise_refusals(self) -> None:
@@ -215,10 +222,15 @@ class _Sender:
                 done += file.size
                 on_position(0)
             refused += self._refuse_unreadable_tables(report)
-            self.landing.finish(refused)
+            erased = self.landing.finish(refused)
         with_lines = [loaded for loaded in self.ledger.added if loaded.lines]
         for loaded in with_lines:
             report.lines[loaded.stream] += loaded.lines
+        kind = self.mapping.kind if self.mapping else ""
+        for stream in {loaded.stream for loaded in with_lines}:
+            report.lines[stream] -= erased[settings.TABLES if kind else stream]
+            report.erased += erased[settings.TABLES if kind else stream]
+        report.redacted += erased["redacted"]
         report.files_loaded += len(with_lines)
         report.files_with_nothing_new += len(batches) - len(refused) - len(with_lines)
         report.notes |= warnings_of(self.landing, self.mapping)

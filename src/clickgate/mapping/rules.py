@@ -8,6 +8,7 @@ from functools import cache
 import jinja2
 
 from clickgate import project
+from clickgate.common.settings import database
 
 _FILES = (
     "parsing.sql",
@@ -17,13 +18,15 @@ _FILES = (
     "people.sql",
     "orders.sql",
     "business.sql",
+    "privacy.sql",
 )
 
 
 @cache
 def _macros() -> jinja2.environment.TemplateModule:
     folder = project.shipped_root() / "dbt_project/macros/definitions"
-    return jinja2.Template("".join((folder / name).read_text("utf-8") for name in _FILES)).module
+    text = "".join((folder / name).read_text("utf-8") for name in _FILES)
+    return jinja2.Template(text).make_module({"machinery": {"shared": database}})
 
 
 def rule(macro: str, *arguments: str) -> str:

@@ -10,7 +10,7 @@ from clickhouse_connect.driver import Client
 from clickgate import project
 from clickgate.common import settings
 from clickgate.common.errors import ClickgateError, GateRed, Refused
-from clickgate.common.settings import Server, database
+from clickgate.common.settings import Server, database, environment
 from clickgate.common.terminal import results, say
 from clickgate.dq.results import explain, latest_results, warning
 from clickgate.kafka.consumers import FOLLOWS_TOPICS, follow_recreated_topics
@@ -115,22 +115,31 @@ def build_dev(
     say(f"Green: the marts are in {database('dm')}_{target}.", "green")
 
 
-def prepare(server: Server, client: Client, selection: list[str]) -> None:
+def prepare(
+    server: Server, client: Client, selection: list[str], variables: dict[str, Any] | None = None
+) -> list[NodeResult]:
     """Build those models and seeds with no tests, and publish nothing."""
+    options = ["--indirect-selection", "empty", "--select", *selection]
+    nodes = build_draft(server, client, variables, *options)
+    _report(client, nodes, _KEPT)
+    return nodes
+
+
+def build_draft(
+    server: Server, client: Client, variables: dict[str, Any] | None, *options: str
+) -> list[NodeResult]:
+    """In silence."""
     lists.store(client)
-    # The build that publishes will look at the topics.
-    os.environ.update(FOLLOWS_TOPICS)
-    options = ["--quiet", "--indirect-selection", "empty", "--select", *selection]
-    before = os.environ.get("CLICKGATE_PUBLISH", "")
-    os.environ["CLICKGATE_PUBLISH"] = "false"
-    try:
-        _report(client, run_dbt(server, ["build", *options]), _KEPT)
-    finally:
-        os.environ["CLICKGATE_PUBLISH"] = before
+    # The next `build` will look at the topics.
+    with environment(CLICKGATE_PUBLISH="false", **FOLLOWS_TOPICS):
+        return run_dbt(server, [*_BUILD, "--log-level", "none", *options], variables)
 
 
-def run_models(server: Server, client: Client, options: list[str]) -> None:
-    _report(client, run_dbt(server, ["run", "--quiet", *options]), _KEPT)
+def correct_marts(server: Server, client: Client, variables: dict[str, Any] | None) -> None:
+    """From their own events, which an erasure has changed under a red gate."""
+    options = ["--select", "events+", "--exclude", "events", "tag:reads_dds"]
+    with environment(CLICKGATE_PUBLISH="erasure", **FOLLOWS_TOPICS):
+        run_dbt(server, ["run", "--log-level", "none", *options], variables)
 
 
 def _report(

@@ -4,6 +4,7 @@ import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from clickhouse_connect.driver import Client
 
@@ -14,8 +15,10 @@ from clickgate.project.dbt_runner import run_macro
 
 
 @contextmanager
-def build_lock(server: Server, client: Client) -> Iterator[None]:
-    """A dbt run inside the block shares the lock."""
+def build_lock(
+    server: Server, client: Client, variables: dict[str, Any] | None = None
+) -> Iterator[None]:
+    """A dbt run inside the block shares the lock. With its `variables`, dbt parses only once."""
     run_id = os.environ["CLICKGATE_RUN_ID"] = str(uuid.uuid4())
     runs = f"{database('dq')}.runs"
     held = (
@@ -29,7 +32,7 @@ def build_lock(server: Server, client: Client) -> Iterator[None]:
             f"from ({held})"
         )
 
-    run_macro(server, "acquire_lock")
+    run_macro(server, "acquire_lock", variables)
     try:
         with heartbeat(lambda: record("running")):
             yield

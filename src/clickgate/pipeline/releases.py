@@ -48,6 +48,16 @@ def describe_current(client: Client) -> str | None:
     return f"Published: release {release_id}{held * (action == 'rollback')}" if action else None
 
 
+def shown_tables(client: Client) -> set[str]:
+    """The published marts, and their copies."""
+    marts = client.query(
+        "select arrayJoin(JSONExtractKeysAndValues(argMax(contents, number), 'marts', 'String')) "
+        f"from {database('dq')}.publications"
+    ).result_columns[0]
+    layers = (database("dm"), database("dm_releases"))
+    return {f"{layer}.{name}" for mart in marts for layer, name in zip(layers, mart, strict=True)}
+
+
 def has_waiting_draft(client: Client) -> bool:
     return bool(
         client.command(

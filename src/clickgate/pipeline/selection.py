@@ -154,7 +154,7 @@ def _volatile(nodes: list[NodeResult], relations: list[str]) -> list[str]:
             for relation in relations
             for aid in ("index", "counts", "changes")
         ),
-        *(f"{stg}.expired_days", f"{stg}.unloaded_files"),
+        *(f"{stg}.expired_days", f"{stg}.unloaded_files", f"{stg}.erasure_secret"),
         *(f"{dq}.accepted_rows", "system.tables"),
     }
     unsteady_sql = project.shared_rule("unsteady_sql")

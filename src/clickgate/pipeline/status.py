@@ -29,6 +29,7 @@ class Snapshot:
     is_held: bool
     # What is wrong with each, if anything.
     feeds: dict[str, str]
+    erasures: list[str]
 
 
 def take_snapshot(client: Client) -> Snapshot:
@@ -51,7 +52,15 @@ def take_snapshot(client: Client) -> Snapshot:
         release=releases.describe_current(client),
         is_held=releases.is_held(client),
         feeds=feed_problems(client),
+        erasures=unfinished_erasures(client),
     )
+
+
+def unfinished_erasures(client: Client) -> list[str]:
+    """Who asked for each, and when."""
+    asked = "asked_by || ' at ' || toString(toDateTime(asked_at)) || ' UTC'"
+    rows = client.query(f"select distinct {asked} from {database('stg')}.erasing").result_rows
+    return [text for (text,) in rows]
 
 
 def _marts_age_s(client: Client) -> int | None:
@@ -77,6 +86,8 @@ def problems(snapshot: Snapshot | None, max_age_minutes: int) -> list[str]:
     ]
     if snapshot.failed_run:
         found.append(f"a run did not finish ({snapshot.failed_run})")
+    if snapshot.erasures:
+        found.append("an erasure is unfinished")
     if snapshot.is_held:
         found.append("builds publish nothing since a rollback")
     if snapshot.marts_age_s is None:
@@ -103,6 +114,12 @@ def as_text(client: Client, snapshot: Snapshot) -> str:
         f"Events in quarantine: {snapshot.quarantined_events:,}",
         f"Last run: {snapshot.last_run or 'none'}",
         *[unfinished] * bool(snapshot.failed_run),
+        *(
+            printable(
+                f"An erasure is unfinished, asked for by {who}. `clickgate build` finishes it."
+            )
+            for who in snapshot.erasures
+        ),
         *filter(None, [snapshot.release]),
         *["The draft is not published, and the checks are of the draft. See `clickgate diff`."]
         * releases.has_waiting_draft(client),

@@ -50,8 +50,11 @@ def run_dbt(
     return [_node_result(result) for result in _invoke(server, arguments, progress)]
 
 
-def run_macro(server: Server, name: str, **arguments: Any) -> None:
+def run_macro(
+    server: Server, name: str, variables: dict[str, Any] | None = None, **arguments: Any
+) -> None:
     command = ["run-operation", name, "--quiet", "--args", json.dumps(arguments)]
+    command += ["--vars", json.dumps(variables)] * bool(variables)
     for result in _invoke(server, command):
         if result.status != "success":
             raise ClickgateError(without_macro_stack(result.message or f"{name} failed."))
@@ -73,6 +76,8 @@ def _invoke(
 ) -> list[Any]:
     os.environ.update(project.dbt_environment(server))
     check_seed_files(project.root())
+    # dbt writes this in its log and its results, and the command's own may name a person.
+    sys.argv[1:] = arguments
     # Importing dbt and loading its manifest make many objects and no garbage.
     gc.set_threshold(200_000, 20, 20)
     with progress or nullcontext(), redirect_stdout(sys.stderr):

@@ -1,11 +1,11 @@
-"""What the statements of every package need: settings, limits, lists and erased keys."""
+"""What the statements of every package need: settings, limits and lists."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from clickhouse_connect.driver import Client
 
-from clickgate.common.settings import on_cluster, target
+from clickgate.common.settings import ALL_STREAMS, database, on_cluster, target
 
 # What a load's scratch tables are named by. The next load clears away those that are left.
 SCRATCH = "landing_"
@@ -29,6 +29,24 @@ def session_settings() -> dict[str, int | str]:
         "alter_sync": 2,
         **by_target.get(target(), {}),
     }
+
+
+def raw_tables() -> dict[str, str]:
+    return {name: f"{database('stg')}.{name}_raw" for name in (*ALL_STREAMS, "record")}
+
+
+def create_table(client: Client, table: str, columns: str) -> None:
+    """For work in progress. One that is there stays."""
+    client.command(
+        f"create table if not exists {table}{on_cluster()} ({columns}) "
+        f"engine = {'Replicated' * bool(on_cluster())}MergeTree order by tuple()"
+    )
+
+
+def drop_tables(client: Client, *tables: str) -> None:
+    """With their files."""
+    if tables:
+        client.command(f"drop table if exists {', '.join(tables)}{on_cluster()} sync")
 
 
 def has_table(client: Client, table: str) -> bool:

@@ -2,14 +2,16 @@
 
 from clickhouse_connect.driver import Client
 
+from clickgate import project
 from clickgate.common.errors import ClickgateError
 from clickgate.common.settings import ALL_STREAMS, database, on_cluster
+from clickgate.tables import raw_tables
 from clickgate.warehouse import restoring
 
 # Whenever a table below changes, raise one of these and migrate in `ensure`. Projects that `init`
 # made refuse any other version, so it rises only when they could no longer read the tables.
 FORMAT_VERSION = 1
-REVISION = 5
+REVISION = 6
 
 # Rows with the same landed_at are a batch, and a batch appears at once: builds rely on both.
 _RAW = """(
@@ -21,7 +23,8 @@ _RAW = """(
     broker_at Nullable(DateTime64(3, 'UTC')) comment 'The timestamp of the message, or the date of a table',
     mapping LowCardinality(String) comment 'The mapping of a flat record and of its lines',
     landed_at DateTime64(6, 'UTC') default nowInBlock64(6) comment 'When the batch landed'
-) engine = MergeTree partition by toDate(landed_at) order by (landed_at, origin_position)"""
+) engine = MergeTree partition by toDate(landed_at) order by (landed_at, origin_position)
+settings {small_parts}"""
 
 _TABLES = {
     **{("stg", f"{stream}_raw"): _RAW for stream in (*ALL_STREAMS, "record")},
@@ -42,6 +45,19 @@ _TABLES = {
         made_at DateTime64(6, 'UTC') default now64(6)
     ) engine = MergeTree order by made_at""",
     ("stg", "erased_keys"): "(key FixedString(16)) engine = ReplacingMergeTree order by key",
+    ("stg", "erasing"): """(
+        asked_at DateTime64(6, 'UTC'),
+        asked_by String,
+        subject String comment 'The id that was asked for',
+        kind LowCardinality(String),
+        id String
+    ) engine = MergeTree order by tuple() comment 'An erasure that is not done yet'""",
+    ("stg", "erasure_log"): """(
+        asked_at DateTime64(6, 'UTC'),
+        keys Array(FixedString(16)),
+        orders Array(String) comment 'Lines for table_raw'
+    ) engine = MergeTree order by asked_at comment 'What a restore needs to repeat each erasure'""",
+    ("stg", "backups"): "(folder String) engine = ReplacingMergeTree order by folder",
     ("stg", "expired_days"): "(day Date) engine = ReplacingMergeTree order by day",
     ("dq", "erasures"): """(
         erased_at DateTime64(6, 'UTC') default now64(6),
@@ -229,8 +245,9 @@ def ensure(client: Client) -> None:
         return
     for layer in dict.fromkeys(layer for layer, _ in _TABLES):
         client.command(f"create database if not exists {database(layer)}{on_cluster()}")
+    small_parts = project.shared_rule("small_parts")
     for (layer, name), definition in _TABLES.items():
-        definition = definition.replace(
+        definition = definition.format(small_parts=small_parts).replace(
             "engine = ", "engine = Replicated" if on_cluster() else "engine = "
         )
         client.command(
@@ -249,21 +266,15 @@ def ensure(client: Client) -> None:
         f"where (select count() from {stg}.erasure_secret) = 0"
     )
     if stored == (1, 0):
-        _to_revision_1(client)
+        client.command(
+            f"alter table {stg}.kafka_topics add column if not exists seen_at DateTime64(6, 'UTC')"
+        )
     if (1, 0) <= stored < (1, 5):
         _to_revision_5(client)
+    if (1, 0) <= stored < (1, 6):
+        _to_revision_6(client)
     client.command(f"insert into {stg}.format_version select {FORMAT_VERSION}")
     client.command(f"insert into {stg}.format_revision select {REVISION}")
-
-
-def _to_revision_1(client: Client) -> None:
-    from clickgate.kafka.consumers import renew_views
-
-    client.command(
-        f"alter table {database('stg')}.kafka_topics "
-        "add column if not exists seen_at DateTime64(6, 'UTC')"
-    )
-    renew_views(client)
 
 
 def _to_revision_5(client: Client) -> None:
@@ -277,3 +288,13 @@ def _to_revision_5(client: Client) -> None:
             f"alter table `{layer}`.node_results add column if not exists state String after inputs"
         )
         client.command(f"drop table if exists `{layer}`.table_states{on_cluster()}")
+
+
+def _to_revision_6(client: Client) -> None:
+    from clickgate.kafka.consumers import renew_views
+
+    for table in raw_tables().values():
+        client.command(
+            f"alter table {table}{on_cluster()} modify setting {project.shared_rule('small_parts')}"
+        )
+    renew_views(client)

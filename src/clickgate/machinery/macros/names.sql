@@ -28,7 +28,7 @@
 
 {% macro table_in(database, name) %} {{ return("`{}`.`{}`".format(database, name)) }}{% endmacro %}
 
-{# A model's `changes`, `index` or `counts`. #}
+{# A model's `changes`, `index`, `counts` or `erased` lines. #}
 {% macro aid(kind, node) %}
     {{ return(machinery.table_in(machinery.own("meta"), kind ~ "_" ~ node.name)) }}
 {% endmacro %}

@@ -5,6 +5,11 @@
     {{ '|\\bcurrent_(date|timestamp)|\\b(from|(?<!array )join) [\\w`"]+\\(' }}
 {%- endmacro %}
 
+{# An erasure writes each part anew that has a row of the person. Parts of that size are not "too many". #}
+{% macro small_parts() -%}
+    max_bytes_to_merge_at_max_space_in_pool = 20000000, max_avg_part_size_for_too_many_parts = 4000000
+{%- endmacro %}
+
 {# The runs that claim the build lock. One lives while its pulse moves: it has a query running, or writes its row. #}
 {% macro run_pulses(runs, processes) %}
     with (select groupArray(substring(query, 1, 60)) from {{ processes }}) as queries

@@ -15,6 +15,7 @@
     {{ run_hooks(pre_hooks) }}
 
     {% set rows_before = machinery.rows_of(model.relation_name) %}
+    {% do machinery.erase_lines() %}
     {% set plan = machinery.plan_build() %}
     {% set outcome = machinery.rebuild(plan) if plan.reason else machinery.update_table(plan) %}
     {% set table = graph.tables[model.relation_name] %}
@@ -67,11 +68,12 @@
     {{ return(plan) }}
 {% endmacro %}
 
-{# It says so, or reads the clock, or a table that is none of `parents`. #}
+{# It says so, or reads the clock, or a table that is none of `parents`. The secret never changes. #}
 {% macro is_volatile(code, parents) %}
     {% set named = modules.re.findall('(?i)\\b(?:from|(?<!array )join) ([\\w`"]+\\.[\\w`"]+)', code) %}
     {% set is_unsteady = machinery.option("is_volatile") or modules.re.search(machinery.unsteady_sql(), code) %}
-    {{ return(is_unsteady or named | reject("in", parents) | first) }}
+    {% set secret = machinery.shared("stg.erasure_secret") %}
+    {{ return(is_unsteady or named | reject("in", parents) | reject("eq", secret) | first) }}
 {% endmacro %}
 
 {% macro write_comments(table) %}

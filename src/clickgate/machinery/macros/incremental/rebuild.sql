@@ -13,7 +13,8 @@
         {% endfor %}
         {# A lookup reads a granule and a block of each column, and a delete has a cost for each granule. #}
         settings allow_nullable_key = 1, index_granularity = 1024, min_compress_block_size = 16384,
-        default_compression_codec = 'ZSTD(1)', auto_statistics_types = '', add_minmax_index_for_temporal_columns = 1
+        default_compression_codec = 'ZSTD(1)', auto_statistics_types = '', add_minmax_index_for_temporal_columns = 1,
+        {{ machinery.small_parts() }}
         {# Merges wait for the end of the run, or they would slow the next models. #}
         {{ ", min_parts_to_merge_at_once = 99" if is_held }}
     {% endset %}

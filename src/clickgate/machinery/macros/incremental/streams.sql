@@ -53,6 +53,24 @@
     where {{ machinery.is_unloaded() }}
 {% endmacro %}
 
+{# An erasure names lines, each with `_sign` -1, and gives the rows that take their place. That is a version like any
+   other. A line that is still in STG gets no row, and so is read again. #}
+{% macro erase_lines() %}
+    {% set table, erased = graph.tables.get(model.relation_name), machinery.aid("erased", model) %}
+    {% if table and erased in graph.catalog %}
+        {% set id, line = "-" ~ invocation_id[:7], "landed_at, origin_position" %}
+        {% if not table.is_intact %} {% do machinery.adopt(table) %} {% endif %}
+        {% do machinery.log_changes(
+            id,
+            line,
+            "select * except (_sign) from " ~ erased ~ " where _sign > 0",
+            "({0}) in (select {0} from {1})".format(line, erased),
+        ) %}
+        {% do machinery.commit_changes(table, id, line, table.state.read) %}
+        {% do machinery.drop_tables([erased]) %}
+    {% endif %}
+{% endmacro %}
+
 {% macro refuse_to_lose_history(reason) %}
     {% set expired %}
         select toDate(landed_at) as day from {{ machinery.shared("dq.published_batches") }}

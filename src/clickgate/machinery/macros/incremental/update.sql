@@ -1,11 +1,29 @@
 {# Computes the planned keys, logs how they differ from the table, and applies that in place. #}
 {% macro update_table(plan) %}
     {% set table, key = graph.tables[model.relation_name], machinery.option("rebuild_by") %}
-    {% set state, log, id = table.state, machinery.aid("changes", model), invocation_id[:8] %}
     {% if not table.is_intact %} {% do machinery.adopt(table) %} {% endif %}
-    {% set keys = machinery.keys_to_compute(table, plan) %}
-    {% if keys == "" %} {% do state.update(read=plan.read) %} {{ return("up to date") }} {% endif %}
+    {% set keys, id = machinery.keys_to_compute(table, plan), invocation_id[:8] %}
+    {% if keys == "" %} {% do table.state.update(read=plan.read) %} {{ return("up to date") }} {% endif %}
 
+    {# Rows are replaced by the unit. A key that gains a place then needs no delete. #}
+    {% set unit = (table.state.get("place", []) + [key]) | join(", ") %}
+    {% for slice in machinery.slices(plan, keys) %}
+        {% set these = (
+            "select key from (" ~ keys ~ ") where " ~ slice | replace("$key", "key")
+            if keys and slice
+            else keys
+        ) %}
+        {% do machinery.log_changes(
+            id, unit, machinery.apply_scopes(slice, these), machinery.key_filter(this, key, slice, these)
+        ) %}
+    {% endfor %}
+    {% set rows = machinery.commit_changes(table, id, unit, plan.read) %}
+    {{ return(rows ~ " rows changed" ~ (", of all keys" if not keys) if rows else "up to date") }}
+{% endmacro %}
+
+{# Logs the units in which `rows` differ from those rows of the table that meet `condition`. #}
+{% macro log_changes(id, unit, rows, condition) %}
+    {% set log = machinery.aid("changes", model) %}
     {% if log not in graph.catalog %}
         {% do machinery.create_table(
             log,
@@ -13,29 +31,26 @@
             "partition by _version order by tuple() settings min_bytes_for_wide_part = 1e9, auto_statistics_types = ''",
             is_empty=true,
         ) %}
+        {% do graph.catalog.update({log: {}}) %}
     {% endif %}
-    {# Rows are replaced by the unit. A key that gains a place then needs no delete. #}
-    {% set unit = (state.get("place", []) + [key]) | join(", ") %}
-    {% for slice in machinery.slices(plan, keys) %}
-        {% set these = (
-            "select key from (" ~ keys ~ ") where " ~ slice | replace("$key", "key")
-            if keys and slice
-            else keys
-        ) %}
-        {% call machinery.write() %}
-            insert into {{ log }}
-            select *, '{{ id }}' from (
-                select *, 1 as _sign from ({{ machinery.apply_scopes(slice, these) }})
-                union all
-                select *, -1 as _sign from {{ this }} where {{ machinery.key_filter(this, key, slice, these) }}
-            )
-            qualify sum({{ machinery.row_hash("_sign") }} * _sign) over (partition by {{ unit }}) != 0
-        {% endcall %}
-    {% endfor %}
+    {% call machinery.write() %}
+        insert into {{ log }}
+        select *, '{{ id }}' from (
+            select *, 1 as _sign from ({{ rows }})
+            union all
+            select *, -1 as _sign from {{ this }} where {{ condition }}
+        )
+        qualify sum({{ machinery.row_hash("_sign") }} * _sign) over (partition by {{ unit }}) != 0
+    {% endcall %}
+{% endmacro %}
+
+{# Makes what was logged under `id` the table's next version, and gives the number of its rows. #}
+{% macro commit_changes(table, id, unit, read) %}
+    {% set state = table.state %}
     {% set changes = machinery.changed_rows(model, [id]) %}
     {% set outline = ", (" ~ machinery.outline_of(model) ~ ") as outline" if table.rows >= var("small_table_rows") %}
     {% set logged = machinery.fetch("select count() as rows, sum(_sign) as gain" ~ outline ~ " from " ~ changes)[0] %}
-    {% if not logged.rows %} {% do state.update(read=plan.read) %} {{ return("up to date") }} {% endif %}
+    {% if not logged.rows %} {% do state.update(read=read) %} {{ return(0) }} {% endif %}
 
     {% if state.indexed_by %}
         {% do machinery.extend_index("(select * from " ~ changes ~ " and _sign > 0)", state) %}
@@ -43,13 +58,14 @@
     {% do table.update(rows=table.rows + logged.gain) %}
     {% do table.update(version=[id, table.rows, logged.rows] | join(":")) %}
     {# The commit. If the run dies before its end, the next one applies the change again. #}
-    {% do state.update(read=plan.read, rows=table.rows, history=state.history + [table.version], applying=unit) %}
+    {% do state.update(read=read, rows=table.rows, history=state.history + [table.version], applying=unit) %}
     {% do machinery.save_records([model.unique_id]) %}
     {% set has_deletes = logged.gain < logged.rows %}
     {% do machinery.apply_changes(model, state, has_deletes) %}
     {# This spares a large table its count, unless another has written to it since the run began. #}
     {% if (has_deletes or table.is_masked) and logged.outline == table.outline %}
         {% do state.update(machinery.fetch(machinery.outline_of(model))[0]) %}
+        {% do table.update(outline=state.outline) %}
     {% endif %}
     {% if state.counted_by %}
         {% do machinery.write(
@@ -60,7 +76,7 @@
     {% endif %}
     {% do state.pop("applying") %}
     {% do machinery.trim_log(state) %}
-    {{ return(logged.rows ~ " rows changed" ~ (", of all keys" if not keys)) }}
+    {{ return(logged.rows) }}
 {% endmacro %}
 
 {# With `has_deletes`, it is safe to repeat. A second subquery in the delete could make ClickHouse wait for itself. #}

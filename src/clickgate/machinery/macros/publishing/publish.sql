@@ -73,6 +73,7 @@
 {# For `dbt run-operation`, which runs no hooks. With no argument it only mends. #}
 {% macro switch_marts(publish=false, roll_back_to=none) %}
     {% do machinery.open_run() %}
+    {% if publish or roll_back_to %} {% do machinery.refuse_while_erasing() %} {% endif %}
     {% set state = "done" if not publish else "green" if machinery.publish_draft() else "red" %}
     {% if roll_back_to %}
         {% do machinery.switch_to(machinery.last_switch(roll_back_to).release, "rollback", roll_back_to) %}

@@ -7,7 +7,9 @@
             {% if not (machinery.is_dev() or env_var("CLICKGATE_FOLLOWS_TOPICS", "")) %}
                 {% do machinery.refuse_skipped_topics() %}
             {% endif %}
-            {% if not machinery.is_dev() %} {% do machinery.reset_unchecked_marts() %} {% endif %}
+            {% if not machinery.is_dev() %}
+                {% do machinery.refuse_while_erasing() %} {% do machinery.reset_unchecked_marts() %}
+            {% endif %}
             {% do machinery.start_nodes() %}
         {% endif %}
     {% endif %}
@@ -19,6 +21,16 @@
     {% do graph.update(machinery.fetch("select now64(6, 'UTC') as started_at")[0]) %}
     {% do machinery.load_records() %}
     {% do machinery.inspect_tables() %}
+{% endmacro %}
+
+{# An erasure reaches beyond what dbt can, and half of one must not be published. #}
+{% macro refuse_while_erasing() %}
+    {% if machinery.rows_of(machinery.table_in(machinery.shared("stg"), "erasing")) and not env_var(
+        "CLICKGATE_ERASING", ""
+    ) %}
+        {% do machinery.record_run("failed") %}
+        {% do machinery.refuse("An erasure is unfinished. `clickgate build` finishes it.") %}
+    {% endif %}
 {% endmacro %}
 
 {% macro end_run(results) %}

@@ -35,7 +35,7 @@
         left join (
             select database, table as name, max(toUInt64(extract(mutation_id, '\\d+')) + 1) as mutation
             from {{ machinery.system_table("mutations", target.name) }}
-            where {{ ours }} and not position(command, '.changes_') group by database, table
+            where {{ ours }} and not match(command, '[.]changes_|APPLY DELETED MASK') group by database, table
         ) as by_hand using (database, name)
         settings join_use_nulls = 0
     {% endset %}
