@@ -11,8 +11,9 @@ from tests.support.warehouse import ROOT, Warehouse
 
 # A file is one worker's, so a long one at the end would leave the other idle.
 LONGEST_FIRST = """
-    airflow dashboard money books incremental upgrade kafka dq erasure publishing exports plain_dbt gate
-    faults dbt_habits cloud history ledger machinery cost package load seeds traffic mappings targets
+    airflow dashboard money books incremental upgrade kafka dq erasure erasure_faults publishing exports
+    plain_dbt gate faults dbt_habits cloud history ledger machinery cost package load
+    seeds traffic mappings targets
 """
 
 

@@ -1,187 +1,367 @@
+"""One shop, from which several people are erased in one run. The tests take it further, in order."""
+
 import json
 import re
+import sqlite3
+from contextlib import closing
+from hashlib import md5
+from types import SimpleNamespace
+from urllib.parse import quote
+from uuid import UUID
 
-from clickgate.generate import create_world
+import pytest
+
+from clickgate.load.loader import load
 from clickgate.mapping.reading import read_mapping
+from clickgate.mapping.rules import rule
 from clickgate.mapping.store import remap
+from tests.support.crowd import PEOPLE, address, call, crowd, tracked_as
 from tests.support.lines import Batch, uid
-from tests.support.oracle import assert_marts_are_right
-from tests.support.small_project import make_erasable
-from tests.support.tripwire import Tripwire
-from tests.support.warehouse import LAYERS
+from tests.support.records import as_json_lines
+from tests.support.traces import traces
 
-EMAIL, IP = "Ann@example.org", "203.0.113.7"
-TRACES = [EMAIL, IP, "anon-ann", *map(uid, ("phone", "laptop", "c1", "c2", "e1", "e2", "e3"))]
+ANN, BOB, GUEST = "ann@example.com", "bob@example.com", "guest@example.com"
+HERS = r"((?<![a-z.])|(?<=%3D))ann(@|%(25)*40)example\.com(?!\.au)|quillfeather"
+NAMESAKES = ["joann@example.com", "mary.ann@example.com", "ann@example.com.au"]
+MENTIONS = [
+    "/unsub?email=ann@example.com&token=s3cret",
+    "/unsub?email=ann%40example.com&token=s3cret",
+    "/u/ANN@example.com/profile",
+    "/x?utm_source=news&utm_content=ann%40example.com&q=ask+ann%40example.com",
+    "/login?next=%2Funsub%3Ftoken%3Ds3cret%26to%3Dann%2540example.com#access_token=s3cret",
+]
+EVENTS = """
+    select page_url_path, toString(person_id), toString(tuple(* except (revenue, is_repeat)))
+    from dm.events where startsWith(page_url_path, '/crowd/')
+"""
+MONEY = [
+    "select * from dm.revenue_daily",
+    "select date, product_id, quantity, revenue from dm.products_daily",
+    "select order_id, date, revenue, refunded, tax, shipping, products from dm.orders",
+    "select date, model, sum(revenue) from dm.credits group by all having sum(revenue) != 0",
+]
 
 
-def anns_lines():
-    batch = Batch().event("e1", "c1").event("e2", "c1", page="/confirmation").event("e3", "c2")
-    batch.device("c1", "phone", user_custom_id=EMAIL).device("c2", "laptop", user_custom_id=EMAIL)
-    batch.geo("c1", ip_address=IP).geo("c2", ip_address=IP)
-    batch.add("geo", f'{{"ip_address": "{IP}", "cli').add(
-        "device", f'{{"user_custom_id": "{EMAIL}", "cli'
+def at(time):
+    return f"2025-03-{time}:00Z"
+
+
+def bought(device, time, customer, order_id, total, **more):
+    return call(
+        device,
+        at(time),
+        "Order Completed",
+        customer,
+        "/checkout",
+        order_id=order_id,
+        total=total,
+        **more,
     )
-    return batch.add("browser", batch.lines["browser"][0][:-5])
 
 
-def traces(warehouse):
-    return {
-        (table, trace)
-        for table, rows in warehouse.snapshot(*LAYERS).items()
-        for trace in TRACES
-        if trace.lower().encode() in b"".join(rows).lower()
-    }
-
-
-def test_an_erased_person_is_gone_and_stays_gone(warehouse, tmp_path):
-    world, calls = tmp_path / "world", tmp_path / "calls.jsonl"
-    create_world(world, events=600, days=2)
-    call = {"anonymousId": "anon-ann", "timestamp": "2025-01-01T10:00:00Z"}
-    calls.write_text(
-        json.dumps(call | {"type": "page"})
-        + "\n"
-        + json.dumps(call | {"type": "identify", "userId": EMAIL})
-    )
-    warehouse.run("load", world)
-    warehouse.run("build")
-    warehouse.run("load", anns_lines().write(tmp_path))
-    warehouse.run("load", calls, "--mapping", "segment")
-    warehouse.run("build")
-    assert {"dm.sessions", "meta.changes_click", "ods.geo_by_click_errors"} <= {
-        t for t, _ in traces(warehouse)
-    }
-
-    assert (
-        "clicks 4, events 4, devices 3,"
-        in warehouse.run("erase", "--user", uid("phone"), code=2).stdout
-    )
-    assert "No click has" in warehouse.run("erase", "--user", "nobody", "--yes", code=2).stderr
-    # A red gate must not stand in the way, and neither must a crash.
-    warehouse.run("load", Batch().event("orphan", "unknown").write(tmp_path))
-    with Tripwire(warehouse.server) as wire:
-        erasing = warehouse.fork("erase", "--user", uid("phone"), "--yes", **wire.environment)
-        wire.arm(r"device_line` delete", erasing.kill)
-        erasing.communicate()
-        assert wire.tripped.is_set()
-    assert "A gate is red" in warehouse.run("erase", "--user", uid("phone"), "--yes").stderr
-
-    assert traces(warehouse) == set()
-    assert_marts_are_right(warehouse, [world])
-    assert warehouse.rows("select clicks, events from dq.erasures order by erased_at")[0] == (4, 4)
-
-    # Other bytes, so that the files are not simply known as loaded; and one visit that was never seen.
-    replay = anns_lines().event("e4", "c3").device("c3", "phone").geo("c3", ip_address=IP)
-    for own in replay.lines.values():
-        own.reverse()
-    calls.write_text("\n".join(calls.read_text().splitlines()[::-1]))
-    warehouse.run("load", replay.write(tmp_path))
-    warehouse.run("load", calls, "--mapping", "segment")
-    warehouse.run("dq", "accept", "orphan_events", "--reason", "test")
-    warehouse.run("build", "--full-refresh")
-
-    assert traces(warehouse) == set()
-    assert_marts_are_right(warehouse, [world])
-
-
-def test_expired_lines_leave_the_marts_whole_and_forbid_a_full_refresh(
-    warehouse, small_project, tmp_path
-):
-    make_erasable(small_project)
-    for stream, (line,) in Batch().visit("old").lines.items():
-        row = "select {line:String}, now64(6) - interval 40 day"
-        warehouse.client.command(
-            f"insert into stg.{stream}_raw (raw, landed_at) {row}", {"line": line}
-        )
-    warehouse.run("load", Batch().visit("new").write(tmp_path))
-    warehouse.run("build", "--vars", "{stg_retention_days: 30}")
-    assert (warehouse.count("stg.browser_raw"), warehouse.count("dm.sessions")) == (1, 2)
-
-    assert "would lose history" in warehouse.run("build", "--full-refresh", code=2).stderr
-    assert "would lose history" in warehouse.run("dbt", "run", "--full-refresh", code=1).stdout
-    warehouse.run("erase", "--user", uid("user new"), "--yes")
-    assert warehouse.rows("select toString(session_id) from dm.sessions") == [(uid("old"),)]
-
-
-def tablet_calls(file):
-    """Anonymous page views, which only the identify calls give to anyone."""
-    calls = [
-        {"anonymousId": "family", "timestamp": f"2025-01-0{day}T10:0{minute}:00Z"} | own
-        for day, customer in ((1, "ann-1"), (2, "ann1"))
-        for minute, own in enumerate(
-            (
-                {"type": "page", "messageId": uid(f"call {day}")},
-                {"type": "identify", "userId": customer},
-            )
-        )
+def anns_calls():
+    traits = {"traits": {"email": ANN, "name": "Ann Quillfeather"}}
+    return [
+        call("tablet", at("03T10:00"), url="/t1000"),
+        call("tablet", at("03T10:25"), "identify", ANN),
+        call("tablet", at("03T10:50"), url="/t1050"),
+        call("tablet", at("03T10:55"), customer=BOB, url="/t1055"),
+        bought("bob's phone", "03T15:00", BOB, "B1", 70),
+        call("her phone", at("04T09:00"), customer=ANN, url=f"/reset?email={ANN}&token=s3cret"),
+        call("her phone", at("04T09:01"), "identify", ANN) | traits,
+        bought("her phone", "04T09:05", ANN, "A1", 50, email=ANN),
+        *(call(f"work{n}", at("04T12:00"), url=url) for n, url in enumerate(MENTIONS)),
+        *(call(name, at("04T13:00"), customer=name, url="/namesake") for name in NAMESAKES),
+        bought("gil's phone", "04T14:05", "gil@example.com", "G1", 33, gift_to=ANN),
+        call("kiosk", at("05T08:00"), url="/guest-looks"),
+        bought("kiosk", "05T09:00", None, "K1", 7),
     ]
-    # One request, so that both people's calls are in one record.
-    file.write_text(json.dumps({"batch": calls}))
-    return file
 
 
-def test_an_erasure_takes_one_person_of_a_shared_device(warehouse, tmp_path):
-    ann, bob, batch = "ann-1", "ann1", Batch()
-    visits = {
-        "ann before she signs in": ("tablet", None, "01 09:00"),
-        "ann signed in": ("tablet", ann, "01 12:00"),
-        "bob before he signs in": ("tablet", "guest", "02 09:00"),
-        "bob signed in": ("tablet", bob, "02 12:00"),
-        "ann within his session": ("tablet", ann, "02 12:10"),
-        "bob still in his session": ("tablet", None, "02 12:20"),
-        "bob the last to sign in": ("tablet", bob, "03 09:00"),
-        "bob afterwards": ("tablet", None, "04 09:00"),
-        "bob on his phone": ("his phone", bob, "01 12:00"),
-        "ann on her phone": ("her phone", ann.upper(), "01 15:00"),
-        "ann there as a guest": ("her phone", "guest", "05 15:00"),
-        "a guest": ("elsewhere", "guest", "01 12:00"),
-        "bob by a correction": ("his phone", ann, "06 12:00"),
+def addresses_in_every_field():
+    """Of someone who is never erased."""
+    own = "eve@example.com"
+    products = [{"product_id": own, "price": 1}]
+    order = bought("eve", "06T10:00", None, f"{own}/1", 1, products=products, account=own)
+    page = call("eve", at("06T09:59"), url=f"/{own}?gclid={own}", product_id=own)
+    page["context"] |= {
+        "campaign": dict.fromkeys(("source", "medium", "name", "content"), own),
+        "location": {"country": own, "region": own},
+        "locale": own,
+        "os": {"name": own},
+        "device": {"type": own},
     }
-    for name, (device, customer, at) in visits.items():
-        batch.event(name, name, f"2025-01-{at}:00").geo(name, ip_address=IP)
+    return [page, order, call("eve", at("06T10:01"), f"Wrote to {own}")]
+
+
+def shared_device():
+    """In the four streams. The visits whose names start with `ida` are hers."""
+    ida, joe, batch = "ida-1", "ida1", Batch()
+    visits = {
+        "ida before she signs in": ("laptop", None, "01 09:00"),
+        "ida signed in": ("laptop", ida, "01 12:00"),
+        "joe within her session": ("laptop", joe, "01 12:10"),
+        "joe before he signs in": ("laptop", "guest", "02 09:00"),
+        "joe signed in": ("laptop", joe, "02 12:00"),
+        "ida within his session": ("laptop", ida, "02 12:10"),
+        "joe still in his session": ("laptop", None, "02 12:20"),
+        "joe the last to sign in": ("laptop", joe, "03 09:00"),
+        "joe afterwards": ("laptop", None, "04 09:00"),
+        "joe on his phone": ("his phone", joe, "01 12:00"),
+        "ida on her phone": ("ida's phone", ida.upper(), "01 15:00"),
+        "ida there as a guest": ("ida's phone", "guest", "05 15:00"),
+        "a guest": ("elsewhere", "guest", "01 12:00"),
+        "joe by a correction": ("his phone", ida, "06 12:00"),
+    }
+    for name, (device, customer, time) in visits.items():
+        batch.event(name, name, f"2025-01-{time}:00").geo(name, ip_address="203.0.113.7")
         batch.device(name, device, user_custom_id=customer)
-    batch.device("bob by a correction", "his phone", user_custom_id=bob)
-    batch.device("bob signed in", "tablet")
-    batch.event("bob on a click that was hers", "ann on her phone").browser(
-        "bob on a click that was hers", "bob on his phone"
-    )
-    batch.device("bob on his phone", "her phone").device(
-        "bob on his phone", "his phone", user_custom_id=bob
-    )
-    batch.browser("ann's renewal", "ann signed in", "2025-01-03 08:50:00", is_server=True)
+    batch.device("joe by a correction", "his phone", user_custom_id=joe)
+    batch.device("joe signed in", "laptop")
+    moved = "joe on a click that was hers"
+    batch.event(moved, "ida on her phone").browser(moved, "joe on his phone")
+    batch.device("joe on his phone", "ida's phone")
+    batch.device("joe on his phone", "his phone", user_custom_id=joe)
+    batch.browser("ida's renewal", "ida signed in", "2025-01-03 08:50:00", is_server=True)
+    batch.event("ida's rejected event", "ida on her phone", "no time")
     # More clicks than fit in a server's query parameter.
     for number in range(4000):
-        batch.device(number, "her phone", user_custom_id=ann)
-    warehouse.run("load", batch.write(tmp_path))
-    warehouse.run("load", tablet_calls(tmp_path / "calls.jsonl"), "--mapping", "segment")
+        batch.device(number, "ida's phone", user_custom_id=ida)
+    return batch, [*visits, moved, "ida's renewal", "ida's rejected event"]
 
-    assert "ignored_ids.csv" in warehouse.run("erase", "--user", "Guest", "--yes", code=2).stderr
-    assert "2 customers" in warehouse.run("erase", "--user", uid("tablet"), code=2).stderr
-    sizes = []
 
-    def measure(body):
-        sizes.extend([len(body)] * (b'name="param_' in body))
-        return body
+def one_request_for_two():
+    """Anonymous page views, which only the identify calls give to anyone."""
+    calls = []
+    for day, customer in ((1, "ida-1"), (2, "ida1")):
+        calls.append(call("family", f"2025-01-0{day}T10:00:00Z", url=f"/family-{day}"))
+        calls.append(call("family", f"2025-01-0{day}T10:01:00Z", "identify", customer))
+    return {"batch": calls}
 
-    with Tripwire(warehouse.server, measure) as wire:
-        warehouse.run("erase", "--user", ann, "--yes", **wire.environment)
-    assert max(*sizes, *(len(text.split()[0]) for text in wire.statements)) < 128 * 1024
 
-    others = [name for name in (*visits, "bob on a click that was hers") if name[:3] != "ann"]
-    his_call = "select toString(event_id) from dm.events where event_ts = '2025-01-02 10:00:00'"
-    events = {event for (event,) in warehouse.rows("select toString(event_id) from dm.events")}
-    assert events == {*map(uid, others), warehouse.value(his_call)}
-    everything = b"".join(row for rows in warehouse.snapshot(*LAYERS).values() for row in rows)
-    hers = [ann, uid("her phone"), uid("call 1"), *(uid(v) for v in visits if v.startswith("ann"))]
-    assert re.findall("|".join(hers), everything.decode(errors="replace").lower()) == []
-    plain = "select arrayJoin([sipHash128('ann-1'), sipHash128('ann1')])"
-    assert warehouse.count(f"stg.erased_keys where key in ({plain})") == 0
-    assert warehouse.count(f"dq.erasures where unhex(subject_hash) in ({plain})") == 0
+def put(warehouse, file, content):
+    file.write_bytes(content.encode() if isinstance(content, str) else as_json_lines(content))
+    report = load(warehouse.client, [file])
+    assert report.refusals == []
+    return str(report)
 
+
+@pytest.fixture(scope="module")
+def shop(module_warehouse, tmp_path_factory):
+    warehouse, folder = module_warehouse, tmp_path_factory.mktemp("erasure")
+    calls, orders, customers, signed_in = crowd(seed=31)
+    batch, visits = shared_device()
+    load(warehouse.client, [batch.write(folder)])
+    calls += [*anns_calls(), *addresses_in_every_field(), one_request_for_two()]
+    put(warehouse, folder / "calls.jsonl", calls)
+    orders += f"\nA1,2025-03-04 09:05,50,0,{ANN},Ann Quillfeather\nB1,2025-03-03 15:00,70,0,{BOB},"
+    put(warehouse, folder / "orders.csv", f"{orders}\nK1,2025-03-05 09:00,7,0,{GUEST},")
+    (folder / "customers.csv").write_text(f"{customers}\n{ANN},Quillfeather\n{BOB},{ANN}")
+    warehouse.run("load", folder / "customers.csv", "--as", "customers")
+    spend = "date,source,campaign,spend,account\n2025-03-06,google,for eve@example.com,5,eve@example.com"
+    put(warehouse, folder / "spend.csv", spend)
+    warehouse.run("build", DBT_LOG_LEVEL_FILE="debug")
+
+    (warehouse.home / "superset").mkdir(exist_ok=True)
+    with closing(sqlite3.connect(warehouse.home / "superset/superset.db")) as charts:
+        charts.execute("create table slices as select 'my chart' as name")
+    warehouse.run("backup", folder / "backup")
+    warehouse.client.insert("stg.backups", [[str(folder / "moved")]])
+    (warehouse.home / "dbt/logs/older.log").write_text(f"rejected: '{ANN}', '{NAMESAKES[0]}'\n")
+    events, money = warehouse.rows(EVENTS), [sorted(warehouse.rows(query)) for query in MONEY]
+    customer_ids = "select id, toString(person_id) from dds.known_as where kind = 'customer'"
+    people, leaving = dict(warehouse.rows(customer_ids)), range(0, PEOPLE, 4)
+    return SimpleNamespace(**locals())
+
+
+@pytest.fixture(scope="module")
+def erased(shop):
+    ids = shop.folder / "requests.txt"
+    ids.write_text(
+        "\r\n".join([*map(address, shop.leaving), "", "nobody", GUEST, "ida-1"]), "utf-8-sig"
+    )
+    logged = {"DBT_LOG_LEVEL_FILE": "debug", "DBT_WRITE_JSON": "true"}
+    return shop.warehouse.run("erase", "--user", ANN, "--file", ids, "--yes", code=2, **logged)
+
+
+def pages(warehouse, month="202503"):
+    query = f"select page_url_path from dm.events where toYYYYMM(event_date) = {month}"
+    return {page for (page,) in warehouse.rows(query)}
+
+
+def revenue(warehouse):
+    return warehouse.value("select sum(revenue) from dm.revenue_daily where date >= '2025-03-01'")
+
+
+def test_no_mart_has_an_address_or_a_token(shop):
+    marts = shop.warehouse.snapshot("dm")
+
+    leak = re.compile(rb"(@|%40|%2540)(crowd\.)?example|s3cret", re.IGNORECASE)
+    assert [name for name, rows in marts.items() if any(map(leak.search, rows))] == []
+    assert (
+        shop.warehouse.count(
+            "dm.events where page_url like '%/unsub?email=[redacted]&token=[redacted]'"
+        )
+        == 2
+    )
+    assert shop.warehouse.count("dds.event where position(page_url, 's3cret') > 0") == 4
+    assert revenue(shop.warehouse) == 161
+
+
+def test_a_person_id_cannot_be_computed_without_the_secret(shop):
+    warehouse = shop.warehouse
+    secret = "|".join(map(str, warehouse.value("select secret from stg.erasure_secret")))
+
+    assert shop.people[ANN] != str(UUID(md5(f"customer:{ANN}".encode()).hexdigest()))
+    assert warehouse.count(f"dm.sessions where person_id = '{shop.people[ANN]}'") == 2
+    assert list(traces(warehouse, secret)) == ["`stg`.`erasure_secret`"]
+    failing = f"select toUInt8({rule('keyed_hash', 'raw')}::String) from stg.record_raw"
+    error = warehouse.run("sql", failing, code=2).stderr
+    assert "sipHash128Keyed" in error and not re.search(secret, error)
+
+
+def test_export_has_all_of_hers_and_nothing_of_others(shop):
+    shop.warehouse.run("export", "--user", ANN.upper(), "-o", file := shop.folder / "ann.json")
+
+    tables = json.loads(text := file.read_text())
+    assert {row["page_url_path"] for row in tables["dm.events"]} == {
+        "/t1000",
+        "/reset",
+        "/checkout",
+    }
+    assert [row["order_id"] for row in tables["dm.orders"]] == ["A1"]
+    assert len(tables["stg.record_raw"]) == 7 and "Ann Quillfeather" in text
+    assert not re.search("bob|gil|t105|unsub", text) and file.stat().st_mode & 0o077 == 0
+
+
+def test_an_id_that_is_no_one_person_is_refused(shop):
+    run = shop.warehouse.run
+
+    assert "ignored_ids.csv" in run("erase", "--user", "Guest", "--yes", code=2).stderr
+    assert "2 customers" in run("erase", "--user", "tablet", "--yes", code=2).stderr
+    assert shop.warehouse.count("stg.erasing") == shop.warehouse.count("stg.erased_keys") == 0
+
+
+def test_nothing_of_them_is_left(shop, erased):
+    texts = [GUEST, "ida-1", uid("ida's phone"), shop.people[ANN], "/t1000", "/family-1"]
+    texts += [uid(visit) for visit in shop.visits if visit.startswith("ida")]
+    for number in shop.leaving:
+        own = address(number)
+        texts += [own, quote(own), quote(quote(own)), shop.people[own]]
+        texts += [tracked_as(number)] * (tracked_as(number) in shop.people)
+    whole = r"((?<![a-z.])|(?<=%3D)|(?<=%253D))({})".format("|".join(map(re.escape, texts)))
+
+    assert traces(shop.warehouse, f"{HERS}|{whole}") == {}
+    assert "id nobody," in erased.stderr and "The others are erased" in erased.stderr
+    assert f"{shop.folder / 'moved'} could not be told" in erased.stderr
+    assert NAMESAKES[0] in (shop.warehouse.home / "dbt/logs/older.log").read_text()
+    assert shop.warehouse.count("dq.erasures") == len(shop.leaving) + 3
+    plain = f"select arrayJoin([sipHash128('{ANN}'), sipHash128('ida-1')])"
+    assert shop.warehouse.count(f"stg.erased_keys where key in ({plain})") == 0
+
+
+def test_the_others_events_and_all_money_are_as_before(shop, erased):
+    warehouse, gone = shop.warehouse, {shop.people[address(number)] for number in shop.leaving}
+    numbers = re.compile(
+        "|".join(id_ for id_, person in shop.people.items() if person in gone and "@" not in id_)
+    )
+
+    def owner(page, person):
+        who = shop.signed_in[page]
+        return person if who is None else shop.people[tracked_as(who)]
+
+    others = {
+        page: numbers.sub("[redacted]", row)
+        for page, person, row in shop.events
+        if owner(page, person) not in gone
+    }
+    assert {page: row for page, _, row in warehouse.rows(EVENTS)} == others
+    assert len(shop.events) - len(others) > 100
+    assert [sorted(warehouse.rows(query)) for query in MONEY] == shop.money
+
+
+def test_those_on_a_shared_device_keep_theirs(shop, erased):
+    warehouse = shop.warehouse
+    events = warehouse.rows("select toString(event_id) from dm.events where page_url is null")
+
+    assert {event for (event,) in events} == {uid(v) for v in shop.visits if v[:3] != "ida"}
+    assert "/family-2" in pages(warehouse, "202501")
+    assert {"/t1050", "/t1055", "/u/[redacted]/profile", "/unsub", "/login"} <= pages(warehouse)
+    assert not {"/t1000", "/reset", "/guest-looks"} & pages(warehouse)
+    linked = (
+        "select order_id from dm.orders where match(order_id, '^[A-Z]1$') and date > '2025-01-01'"
+    )
+    linked += " and person_id is not null"
+    assert sorted(warehouse.rows(linked)) == [("B1",), ("G1",)]
+    named = warehouse.rows("select id from dds.known_as where kind = 'customer'")
+    assert set(NAMESAKES) <= {name for (name,) in named}
+
+
+def test_the_increment_carried_it(shop, erased):
+    log = (shop.warehouse.home / "dbt/logs/dbt.log").read_text()
+
+    outcomes = re.findall(
+        r"OK created .*`(?:event_enriched|events|browser_line)` .*(rebuilt|rows changed)", log
+    )
+    assert outcomes[-2:] == ["rows changed"] * 2 and outcomes.count("rebuilt") <= 3
+
+
+def test_a_rollback_does_not_bring_her_back(shop, erased):
+    shop.warehouse.run("rollback")
+
+    assert traces(shop.warehouse, f"{HERS}|/t1000|{shop.people[ANN]}") == {}
+    assert "/t1050" in pages(shop.warehouse) and revenue(shop.warehouse) == 161
+    assert (
+        shop.warehouse.value("select sum(revenue) from dm.orders where date >= '2025-03-01'") == 161
+    )
+    shop.warehouse.run("publish")
+
+
+def test_later_lines_land_unless_they_are_hers(shop, erased):
+    warehouse = shop.warehouse
+    later = [
+        call("her phone", at("10T10:00"), url="/carl-anonymous"),
+        call("her phone", at("10T10:02"), customer="carl", url=f"/carl-in?from={ANN}"),
+        bought("her phone", "10T10:05", "carl", "C1", 200),
+        call("tablet", at("10T11:00"), url="/bob-later"),
+        call("her new phone", at("12T10:00"), url="/ann-anonymous"),
+        call(
+            "her new phone", at("12T10:02"), "Checkout Started", ANN, "/a", order_id="A3", total=9
+        ),
+        bought("her new phone", "12T10:05", ANN, "A2", 300, name="Ann Quillfeather"),
+    ]
+    told = put(warehouse, shop.folder / "later.jsonl", later)
+    put(warehouse, shop.folder / "again.jsonl", [*later[::-1], *anns_calls()[::-1]])
+    streams = Batch().event("his", "his").device("his", "laptop", user_custom_id="ida1")
+    streams.event("hers", "hers").device("hers", "laptop", user_custom_id="ida-1").geo("hers")
+    load(warehouse.client, [streams.write(shop.folder)])
     remap(warehouse.client, read_mapping("segment"), "segment")
-    assert warehouse.count(f"stg.browser_raw where position(raw, '{uid('call 2')}') > 0") == 1
-    later = Batch().event("his", "his").device("his", "tablet", user_custom_id=bob)
-    later.event("hers", "hers").device("hers", "tablet", user_custom_id=ann)
-    before = warehouse.count("stg.browser_raw")
-    warehouse.run("load", later.write(tmp_path))
-    assert warehouse.count("stg.browser_raw") == before + 1
-    assert warehouse.count(f"stg.browser_raw where raw like '%{uid('his')}%'") == 1
+    warehouse.run("build")
+
+    assert "Landed 4 records" in told and "3 kept out, 1 landed redacted" in told
+    assert {"/carl-anonymous", "/carl-in", "/bob-later"} <= pages(warehouse)
+    assert "/family-2" in pages(warehouse, "202501")
+    new = "select order_id, person_id is not null from dm.orders where date >= '2025-03-10' order by 1"
+    assert warehouse.rows(new) == [("A2", 0), ("C1", 1)] and revenue(warehouse) == 661
+    assert warehouse.count(f"dm.events where event_id = '{uid('his')}'") == 1
+    theirs = re.compile(f"(?i){HERS}|/ann-anonymous|/t1000|{uid('hers')}".encode())
+    tables = warehouse.snapshot("stg", "ods", "dds", "dm")
+    assert [name for name, rows in tables.items() if any(map(theirs.search, rows))] == []
+
+
+def test_a_restore_leaves_them_out_and_brings_superset_back(shop, erased):
+    warehouse, superset = shop.warehouse.reset(), shop.warehouse.home / "superset/superset.db"
+    superset.unlink()
+
+    assert "left out: 13" in warehouse.run("restore", shop.folder / "backup").stderr
+
+    theirs = re.compile(f"(?i){HERS}|{shop.people[ANN]}|ida-1|{GUEST}".encode())
+    tables = warehouse.snapshot("stg", "dq", "dm", "dm_releases")
+    assert [name for name, rows in tables.items() if any(map(theirs.search, rows))] == []
+    assert "/t1050" in pages(warehouse) and "/t1000" not in pages(warehouse)
+    assert "3 kept out" in put(warehouse, shop.folder / "a.jsonl", anns_calls()[5:8])
+    with closing(sqlite3.connect(superset)) as charts:
+        assert charts.execute("select name from slices").fetchall() == [("my chart",)]
+    superset.unlink()
+    warehouse.run("build")
+    assert [sorted(warehouse.rows(query)) for query in MONEY] == shop.money

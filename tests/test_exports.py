@@ -1,8 +1,6 @@
 """Each tool's export on a day of its own, in one warehouse. Then wrong files come, and are taken out."""
 
 from decimal import Decimal
-from hashlib import md5
-from uuid import UUID
 
 import pytest
 
@@ -11,6 +9,7 @@ from clickgate.load.loader import load
 from clickgate.load.places import Place
 from clickgate.load.recognition import recognised, start_of
 from clickgate.mapping.reading import read_mapping, table_mapping
+from clickgate.mapping.rules import rule
 from tests.support.access_logs import LOGS
 from tests.support.exports import EXPORTS, ga4_rows, segment_call
 from tests.support.lines import Batch
@@ -118,7 +117,7 @@ def test_a_log_counts_only_the_pages_that_were_served(shop, name):
 
 @pytest.mark.any_server
 def test_an_anonymous_id_that_a_server_sends_is_no_customer(shop):
-    ann, bob = (UUID(md5(f"customer:{name}".encode()).hexdigest()) for name in ("ann", "bob"))
+    ann, bob = (shop.value(f"select {rule('person_of', repr(name))}") for name in ("ann", "bob"))
 
     assert shop.rows("select person_id from dm.sessions where date = '2025-02-10'") == [(ann,)]
     assert shop.rows(

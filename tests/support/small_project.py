@@ -58,11 +58,23 @@ def add_shipped(folder, *names):
 
 
 def make_erasable(folder):
-    """`erase` finds a person in the shipped models of ODS."""
-    names = ["browser_event", "device_by_click", "geo_line"]
-    for name in names:
-        add_shipped(folder, name)
-        names += re.findall(r"ref\('(\w+)'\)", (SHIPPED / f"models/ods/{name}.sql").read_text())
+    """With the two views that `erase` asks. A click is its device line's customer's, or its device's."""
+    add_shipped(folder, "device_line")
+    person = "if(user_custom_id is null, user_domain_id, {{ person_of('user_custom_id') }})"
+    views = {
+        "known_as": f"""
+            select entry.1 as kind, assumeNotNull(entry.2) as id, {person} as person_id, person_id as untied_id
+            from {{{{ ref('device_line') }}}}
+            array join [('customer', lower(user_custom_id)), ('device', toString(user_domain_id))] as entry
+            where user_custom_id is not null""",
+        "event_owner": f"""
+            select event_id, click_id, user_domain_id as user_id, {person} as person_id
+            from {{{{ ref('device_line') }}}} as lines
+            left join {{{{ ref('event') }}}} as events using (click_id)""",
+    }
+    for name, query in views.items():
+        config = "{{ config(materialized='view') }}"
+        (folder / f"dbt_project/models/dds/{name}.sql").write_text(config + query)
     shutil.copy(SHIPPED / "seeds/ignored_ids.csv", folder / "dbt_project/seeds")
     return folder
 

@@ -45,7 +45,6 @@ def _ready_server(will_build: bool = False) -> settings.Server:
         project.require_format()
         project.remember(client)
         thin_history(client)
-        finish_erasure(server, client)
     return server
 
 
@@ -138,7 +137,10 @@ def env(
 def dbt(context: typer.Context) -> None:
     """Run stock dbt, with the project and the profile set."""
     is_dev = re.search(r"(^| )(--target[ =]|-t ?)dev", " ".join(context.args))
-    environment = os.environ | project.dbt_environment(_ready_server(will_build=not is_dev))
+    server = _ready_server(will_build=not is_dev)
+    if context.args[:1] == ["build"] and not is_dev:
+        finish_erasure(server, warehouse.connect(server))
+    environment = os.environ | project.dbt_environment(server)
     check_seed_files(project.root())
     os.execve(sys.executable, [*project.DBT_COMMAND, *context.args], environment)
 

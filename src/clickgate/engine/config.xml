@@ -24,8 +24,8 @@
     <!-- chDB's own pools have two threads, so one long merge would hold up a build's deletes. -->
     <background_pool_size>16</background_pool_size>
     <background_schedule_pool_size>16</background_schedule_pool_size>
-    <!-- Every build drops the marts that it replaces. -->
-    <database_atomic_delay_before_drop_table_sec>5</database_atomic_delay_before_drop_table_sec>
+    <!-- Every build drops the marts that it replaces, and an erasure waits for their files to go. -->
+    <database_atomic_delay_before_drop_table_sec>1</database_atomic_delay_before_drop_table_sec>
     <max_table_size_to_drop>0</max_table_size_to_drop>
     <max_partition_size_to_drop>0</max_partition_size_to_drop>
     <mark_cache_size>268435456</mark_cache_size>

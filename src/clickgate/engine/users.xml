@@ -17,6 +17,7 @@
         <clickgate>
             <password from_env="CLICKHOUSE_PASSWORD"/>
             <default_database>default</default_database>
+            <named_collection_control>1</named_collection_control>
         </clickgate>
     </users>
 </clickhouse>

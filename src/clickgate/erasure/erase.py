@@ -4,6 +4,7 @@ Each step is safe to repeat, and the record goes last. So whoever finds it there
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from clickhouse_connect.driver import Client
@@ -21,7 +22,7 @@ from clickgate.pipeline.status import unfinished_erasures
 from clickgate.redaction.keys import Keys, stored_keys
 from clickgate.redaction.lines import Purge, land_erasures
 from clickgate.redaction.rows import Change, tables_where
-from clickgate.tables import drop_tables, raw_tables, wait_for_replicas
+from clickgate.tables import count_rows, drop_tables, raw_tables, wait_for_replicas
 
 Variables = dict[str, Any] | None
 
@@ -94,7 +95,7 @@ def _finish(
                 return _forget(client)
             keys = hashed(client, _record(), f"{_work()}_keys")
             _store_keys(client, keys)
-            _change_stg(client, keys)
+            keys = replace(keys, are_in_text=_change_stg(client, keys))
         carry_upwards(server, client, keys, variables, publish)
     _write_history(client, keys)
     backup.add_erasures(client)
@@ -138,19 +139,25 @@ def _store_keys(client: Client, keys: Keys) -> None:
     renew_views(client)
 
 
-def _change_stg(client: Client, keys: Keys) -> None:
-    """And say which rows each `_line` model is to give up: `erase_lines` in the machinery."""
+def _change_stg(client: Client, keys: Keys) -> bool:
+    """And say which rows each `_line` model is to give up: `erase_lines` in the machinery.
+
+    Gives whether other people's lines may have mentioned them, those that STG no longer has included.
+    """
     meta, ods = database("meta"), database("ods")
     purge = Purge(client, keys, raw_tables(), f"{_work()}_lines")
     purge.run()
+    is_expired = f"toDate(landed_at) in (select day from {database('stg')}.expired_days)"
+    has_expired = count_rows(client, f"{database('stg')}.expired_days")
     names = [f"{stream}_line" for stream in ALL_STREAMS]
     for table in tables_where(client, f"database = '{ods}' and has({names}, table)"):
-        change, line = Change(table, keys), "(landed_at, origin_position)"
-        is_expired = f"toDate(landed_at) in (select day from {database('stg')}.expired_days)"
-        listed = f"select landed_at, origin_position from {purge.changes} where stream || '_line' = '{table.name}'"
-        unread = f"(select * from {table.sql} where {is_expired})"
-        theirs = f"select landed_at, origin_position from {unread} where {change.applies}"
-        rows = f"select * from {table.sql} where {line} in ({listed} union all {theirs})"
+        change, line = Change(table, keys), "landed_at, origin_position"
+        lines = f"select {line} from {purge.changes} where stream || '_line' = '{table.name}'"
+        if has_expired:
+            unread = f"(select * from {table.sql} where {is_expired})"
+            lines += f" union all select {line} from {unread} where {change.applies}"
+        rows = f"select * from {table.sql} where ({line}) in ({lines})"
+        rows += "" if has_expired else f" and landed_at in (select landed_at from ({lines}))"
         erased = f"{meta}.erased_{table.name}"
         drop_tables(client, erased)
         client.command(
@@ -159,9 +166,13 @@ def _change_stg(client: Client, keys: Keys) -> None:
         )
         client.command(f"insert into {erased} select *, -1 from ({rows})")
         # An expired line cannot be read again.
-        expired = f"(select * except (_sign) from {erased} where {is_expired})"
-        if client.command(f"select count() from {expired}"):
+        if has_expired:
+            expired = f"(select * except (_sign) from {erased} where {is_expired})"
             client.command(f"insert into {erased} select *, 1 from ({change.remaining(expired)})")
+    has_unloaded = count_rows(client, f"{database('stg')}.unloaded_files")
+    return bool(
+        has_expired or has_unloaded or purge.count("fate = 'redacted' and stream != 'record'")
+    )
 
 
 def _write_history(client: Client, keys: Keys) -> None:

@@ -23,8 +23,8 @@ def export(client: Client, survey: Survey, file: Path) -> int:
         is_copy = own.database in copies or "_dev" in own.database.removeprefix(database(""))
         if own.ids and not is_copy:
             # Another customer's event may be within a session of theirs.
-            is_event = any(column[:2] == ("event_id", "UUID") for column in own.columns)
-            theirs = Change(own.with_only("event_id") if is_event else own, keys).is_theirs
+            event = [column for column in own.columns if column[:2] == ("event_id", "UUID")]
+            theirs = Change(own, keys, event or None).is_theirs
             queries[f"{own.database}.{own.name}"] = f"select * from {own.sql} where {theirs}"
     tables = {name: rows for name, query in queries.items() if (rows := _rows(client, query))}
     # Only its owner can read it, and it appears whole.

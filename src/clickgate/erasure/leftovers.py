@@ -9,7 +9,7 @@ from clickhouse_connect.driver.exceptions import DatabaseError
 
 from clickgate import engine
 from clickgate.common import settings
-from clickgate.redaction.keys import Keys
+from clickgate.redaction.keys import MARKS, Keys
 from clickgate.tables import create_table, drop_tables
 
 _WAIT_S = 60
@@ -38,7 +38,7 @@ def _clear_logs(client: Client, keys: Keys) -> None:
     create_table(client, table, "text String")
     client.insert(table, [[word] for word in words])
     theirs = client.query(
-        f"select distinct text from {table} where {keys.may_be_in('text')} "
+        f"select distinct text from {table} where {keys.may_be_in('text', MARKS)} "
         f"and ({keys.has('text')} or {keys.names_any('text')})",
         query_formats={"String": "bytes"},
     )

@@ -1,10 +1,12 @@
 """Carries an erasure from STG to every other table: by a build where it can, else row by row."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from clickhouse_connect.driver import Client
 
+from clickgate import project
 from clickgate.common.settings import Server, database
 from clickgate.common.terminal import say
 from clickgate.pipeline import releases
@@ -22,26 +24,29 @@ def carry_upwards(
     server: Server, client: Client, keys: Keys, variables: dict[str, Any] | None, publish: bool
 ) -> None:
     """Hold the build lock."""
-    published = (database("dm"), database("dm_releases"))
-    # The draft first, so that its release shares the files that are written anew.
-    for _ in range(2):
-        nodes = build_draft(server, client, variables)
-        red = sorted(node.name for node in nodes if node.status in ("fail", "error"))
-        if red:
-            nodes += prepare(server, client, ["+release"], variables)
-        tables = [table for table in tables_with_people(client) if table.database not in published]
-        changed = {f"{t.database}.{t.name}" for t in sweep(client, keys, tables, _rebuilt(nodes))}
-        # A snapshot, say, which other models may have read.
-        if red or not changed & {node.relation for node in nodes if node.kind != "test"}:
-            break
+    dm, kept = database("dm"), database("dm_releases")
+    copies = [table for table in tables_with_people(client) if table.database == kept]
+    staying = releases.newest_copies(client, max(project.variable("releases_kept") - 1, 1))
+    # Meanwhile, since dbt leaves a core idle. The others may go with the next release.
+    with ThreadPoolExecutor(1) as pool:
+        swept = pool.submit(sweep, client, keys, [t for t in copies if t.name in staying])
+        red = _build_draft(server, client, keys, variables)
+        swept.result()
 
     before = releases.confirmations(client)
     may_publish = publish and not releases.is_held(client)
     if may_publish and not red:
         run_macro(server, "switch_marts", variables, publish=True)
     is_published = releases.confirmations(client) > before
-    tables = [table for table in tables_with_people(client) if table.database in published]
-    sweep(client, keys, tables, releases.shown_tables(client) if is_published else set())
+    tables = [table for table in tables_with_people(client) if table.database in (dm, kept)]
+    older = {table.name for table in copies} - set(staying)
+    # What has just been published has the files of the draft, or of a copy.
+    clean = releases.shown_marts(client) if is_published else []
+    sweep(
+        client,
+        keys,
+        [t for t in tables if t.name in older or t.database == dm and t.name not in clean],
+    )
     _drop_own_pages(client, keys, tables)
     if tables and not is_published:
         if red:
@@ -57,6 +62,24 @@ def carry_upwards(
                 "yellow",
             )
     _drop_change_logs(client)
+
+
+def _build_draft(
+    server: Server, client: Client, keys: Keys, variables: dict[str, Any] | None
+) -> list[str]:
+    """Gives the red nodes. It is swept before it is published, so that the two share the new files."""
+    published = (database("dm"), database("dm_releases"))
+    for _ in range(2):
+        nodes = build_draft(server, client, variables)
+        red = sorted(node.name for node in nodes if node.status in ("fail", "error"))
+        if red:
+            nodes += prepare(server, client, ["+release"], variables)
+        tables = [table for table in tables_with_people(client) if table.database not in published]
+        changed = {f"{t.database}.{t.name}" for t in sweep(client, keys, tables, _rebuilt(nodes))}
+        # A snapshot, say, which other models may have read.
+        if red or not changed & {node.relation for node in nodes if node.kind != "test"}:
+            break
+    return red
 
 
 def _rebuilt(nodes: list[NodeResult]) -> set[str]:

@@ -21,6 +21,7 @@ from clickgate.redaction.rules import Rules
 from clickgate.tables import has_table, raw_tables
 
 BLOCK_WAIT_S = 120
+_PASSWORD = "kafka_sasl_password"
 # Tells dbt that `follow_recreated_topics` has run, which spares it its own, slower look.
 FOLLOWS_TOPICS = {"CLICKGATE_FOLLOWS_TOPICS": "true"}
 
@@ -73,10 +74,15 @@ def connect_mapped(client: Client, broker: Broker, topic: str, mapping: Mapping)
 
 
 def disconnect(client: Client) -> None:
+    has_login = client.command(
+        f"select count() from system.tables where position(engine_full, 'Kafka({_login()})') = 1"
+    )
     # The readers first: a view that went before its reader would let messages pass by.
     for consumer in consumers(client):
         client.command(f"drop table if exists {database('kafka')}.{consumer.name} sync")
     client.command(f"drop database if exists {database('kafka')} sync")
+    if has_login:
+        client.command(f"drop named collection if exists {_login()}")
 
 
 def consumers(client: Client) -> list[Consumer]:
@@ -142,16 +148,31 @@ def _start(client: Client, broker: Broker, consumer: Consumer) -> None:
         "kafka_flush_interval_ms": "1000",
         **{variable.lower(): value for variable, value in broker.security.items()},
     }
+    login = _store_password(client, options.pop(_PASSWORD, ""))
     client.command(f"create database if not exists {database('kafka')}")
     client.command(f"drop table if exists {table} sync")
     for view in ("to_stg", "orders", "reused"):
         client.command(f"drop view if exists {table}_{view} sync")
     client.command(
-        f"create table {table} (raw String) engine = Kafka "
+        f"create table {table} (raw String) engine = Kafka({login}) "
         f"settings {', '.join(f'{key} = {format_str(value)}' for key, value in options.items())} "
         f"comment {format_str(json.dumps(asdict(consumer)))}"
     )
     _set_views(client, consumer)
+
+
+def _store_password(client: Client, password: str) -> str:
+    """Gives its named collection, if any. Whoever may read a table may read its definition."""
+    if not password:
+        return ""
+    setting = f"{_PASSWORD} = {format_str(password)}"
+    client.command(f"create named collection if not exists {_login()} as {setting}")
+    client.command(f"alter named collection {_login()} set {setting}")
+    return _login()
+
+
+def _login() -> str:
+    return f"{database('kafka')}_login"
 
 
 def _set_views(client: Client, consumer: Consumer) -> None:

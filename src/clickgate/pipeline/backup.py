@@ -218,12 +218,7 @@ def _repeat_erasures(client: Client, folder: Path, staged: dict[tuple[str, ...],
     others = [
         now for (layer, name), now in staged.items() if layer != stg or name.endswith("_files")
     ]
-    sweep(
-        client,
-        keys,
-        tables_where(client, f"database = '{staging}' and has({others}, table)"),
-        set(),
-    )
+    sweep(client, keys, tables_where(client, f"database = '{staging}' and has({others}, table)"))
     client.command(
         f"insert into {own('erasure_log')} select * from {log} "
         f"where asked_at not in (select asked_at from {own('erasure_log')})"

@@ -48,14 +48,19 @@ def describe_current(client: Client) -> str | None:
     return f"Published: release {release_id}{held * (action == 'rollback')}" if action else None
 
 
-def shown_tables(client: Client) -> set[str]:
-    """The published marts, and their copies."""
-    marts = client.query(
-        "select arrayJoin(JSONExtractKeysAndValues(argMax(contents, number), 'marts', 'String')) "
-        f"from {database('dq')}.publications"
-    ).result_columns[0]
-    layers = (database("dm"), database("dm_releases"))
-    return {f"{layer}.{name}" for mart in marts for layer, name in zip(layers, mart, strict=True)}
+def newest_copies(client: Client, releases: int) -> list[str]:
+    """The tables in dm_releases of those that were published last."""
+    rows = client.query(
+        "select arrayJoin(JSONExtractKeysAndValues(contents, 'marts', 'String').2) from ("
+        f"select contents from {database('dq')}.publications final "
+        f"order by number desc limit 1 by release_id limit {releases})"
+    ).result_rows
+    return [name for (name,) in rows]
+
+
+def shown_marts(client: Client) -> list[str]:
+    query = f"select JSONExtractKeys(argMax(contents, number), 'marts') from {database('dq')}.publications"
+    return list(client.query(query).result_rows[0][0])
 
 
 def has_waiting_draft(client: Client) -> bool:

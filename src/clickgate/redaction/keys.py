@@ -5,6 +5,7 @@ device or click that another customer has taken over, `mention` an id that is so
 `order` an order of theirs, and `ip` an address that only they had.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from clickhouse_connect.driver import Client
@@ -16,6 +17,9 @@ from clickgate.mapping.rules import rule
 from clickgate.project.seeds import read_seed
 
 UUID = "[0-9a-fA-F]{8}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{12}"
+# Of an erasure's ids, the kinds that others may mention, and all that mark a line as the person's own.
+NAMES = ("customer", "address", "name")
+MARKS = (*NAMES, "device", "click", "event", "ip")
 
 
 def stored_keys() -> str:
@@ -42,6 +46,8 @@ class Keys:
     has_mentions: bool = True
     # While an erasure runs, the table with the ids themselves. It only makes the search quicker.
     ids: str = ""
+    # False if it is known that no line has mentioned them but their own.
+    are_in_text: bool = True
 
     @classmethod
     def of_all_erasures(cls, client: Client) -> "Keys | None":
@@ -78,20 +84,17 @@ class Keys:
     def is_customer(self, id_: str) -> str:
         return f"({_text(id_)} not in {format_query_value(('', *ignored_ids()))})"
 
-    def may_be_in(self, text: str, *more_kinds: str) -> str:
+    def may_be_in(self, text: str, kinds: Sequence[str] = NAMES) -> str:
         """A quick test that passes every text with one of the ids, however that is encoded."""
         if not self.ids:
             return "true"
-        kinds = ["customer", "address", "name", "device", "click", "event", "ip", *more_kinds]
         runs = "extractAll(splitByChar('@', lower(id))[1], '[a-z0-9]+')"
         needle = f"""multiIf(
             kind = 'ip', regexpQuoteMeta(id),
             match(id, '^([a-z0-9]{{1,5}}|[0-9]+)$'), '(^|[^a-z0-9])' || id || '($|[^a-z0-9])',
             arraySort(run -> -length(run), {runs})[1] || if(position(id, '@') > 0, '.*(@|40|&#)', '')
         )"""
-        needles = (
-            f"select groupUniqArray('(?i)' || {needle}) from {self.ids} where has({kinds}, kind)"
-        )
+        needles = f"select groupUniqArray('(?i)' || {needle}) from {self.ids} where has({list(kinds)}, kind)"
         return f"multiMatchAny({text}, ({needles}))"
 
     def names_any(self, text: str) -> str:

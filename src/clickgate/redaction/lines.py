@@ -6,6 +6,7 @@ All changes are listed first and then made, since a record's lines are known by 
 import uuid
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from clickhouse_connect.driver import Client
@@ -13,7 +14,7 @@ from clickhouse_connect.driver.binding import format_query_value
 
 from clickgate.common.settings import database
 from clickgate.mapping.sql import ORIGIN_COLUMNS, stable_uuid
-from clickgate.redaction.keys import Keys, ignored_ids
+from clickgate.redaction.keys import MARKS, NAMES, Keys, ignored_ids
 from clickgate.redaction.rules import Rules, field, unlinked
 from clickgate.tables import (
     PLACE,
@@ -102,9 +103,13 @@ class Purge:
             "unlinked": f"update raw = {self.keys.redacted(unlinked('raw'))}",
             "redacted": f"update {redacted}",
         }
-        for stream, fates in listed.result_rows:
+
+        def change(stream: str, fates: list[str]) -> None:
             commands = (f"{steps[f]} where {self.has_fate(stream, f)}" for f in steps if f in fates)
             self.client.command(f"alter table {self.tables[stream]} {', '.join(commands)}")
+
+        with ThreadPoolExecutor(3) as pool:
+            list(pool.map(lambda row: change(*row), listed.result_rows))
 
     def count(self, condition: str) -> int:
         return int(
@@ -121,7 +126,7 @@ class Purge:
         own = f"if({field('kind')} = 'orders', 'unlinked', 'out')" if stream == "table" else "'out'"
         mentions = f"{keys.are_mentioned('raw')} or {keys.are_mentioned('origin::String')}"
         fate = f"multiIf({is_theirs}, {own}, {mentions}, 'redacted', '')"
-        may_be = keys.may_be_in("raw", *["order"] * (stream == "table"))
+        may_be = keys.may_be_in("raw", (*NAMES, "order") if stream == "table" else MARKS)
         self._add(stream, fate, f"{may_be} or {keys.may_be_in('origin')}")
 
     def _find_beside(self, stream: str, id_: str, *others: str, unless: str = "false") -> None:

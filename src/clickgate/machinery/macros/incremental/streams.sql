@@ -58,8 +58,9 @@
 {% macro erase_lines() %}
     {% set table, erased = graph.tables.get(model.relation_name), machinery.aid("erased", model) %}
     {% if table and erased in graph.catalog %}
-        {% set id, line = "-" ~ invocation_id[:7], "landed_at, origin_position" %}
         {% if not table.is_intact %} {% do machinery.adopt(table) %} {% endif %}
+        {% set id = "-" ~ invocation_id[:7] %}
+        {% set line = (table.state.get("place", []) + ["landed_at", "origin_position"]) | join(", ") %}
         {% do machinery.log_changes(
             id,
             line,
