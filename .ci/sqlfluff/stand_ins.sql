@@ -7,6 +7,7 @@
 {% macro shard(key) %}{{ key }}{% endmacro %}
 {% macro require_lists(relation) %}{% endmacro %}
 {% macro get_where_subquery(relation) %}{{ relation }}{% endmacro %}
+{% macro shared_table(name) %}{{ name }}{% endmacro %}
 {% macro sql_literal(value) %}'{{ value }}'{% endmacro %}
 {% macro is_accepted(row_key, check_name) %}({{ row_key }} = ''){% endmacro %}
 {% macro restated_figures(figures) %}select * from {{ figures }}{% endmacro %}

@@ -6,6 +6,7 @@
 {% macro row_counts(relation, columns={}) %}{{ machinery.row_counts(relation, columns) }}{% endmacro %}
 {% macro shard(key) %}{{ machinery.shard(key) }}{% endmacro %}
 {% macro bucket(key) %}{{ machinery.bucket(key) }}{% endmacro %}
+{% macro shared_table(name) %}{{ machinery.shared(name) }}{% endmacro %}
 {% macro sql_literal(value) %}{{ machinery.literals([value]) }}{% endmacro %}
 {% macro is_accepted(row_key, check_name) %}{{ machinery.is_accepted(row_key, check_name) }}{% endmacro %}
 

@@ -1,7 +1,7 @@
 {# Nobody who lacks the warehouse's secret can confirm a guess by it. The secret is read, and so is in no statement.
    It is kept from becoming a constant, which ClickHouse would quote in its errors. #}
 {% macro keyed_hash(text, secrets=none) -%}
-    sipHash128Keyed(materialize((select [argMin(secret, made_at)] from {{ secrets or machinery.shared('stg.erasure_secret') }}))[1], {{ text }})
+    sipHash128Keyed(materialize((select [argMin(secret, made_at)] from {{ secrets or shared_table('stg.erasure_secret') }}))[1], {{ text }})
 {%- endmacro %}
 
 

@@ -18,7 +18,8 @@ lines as (
     where error_reason is null and click_id in (select shared.click_id from shared_clicks as shared)
 ),
 
--- A click's customer is the last that it names. But a flat record's lines share a place, and so its event has its own.
+-- A click's customer is the last that it names.
+-- But a flat record's lines share a place, and so its event has its own.
 signed as (
     select
         events.event_id,
@@ -66,7 +67,11 @@ owners as (
         coalesce(
             lines.person_id,
             -- A single id may be the device's own.
-            if(user_domain_id = {{ device_named('user_custom_id') }}, null, {{ person_or_null('user_custom_id') }})
+            if(
+                user_domain_id = {{ device_named('user_custom_id') }},
+                null,
+                {{ person_or_null('user_custom_id') }}
+            )
         ) as person_id
     from {{ ref('click') }} as clicks
     left join lines on clicks.click_id = lines.click_id

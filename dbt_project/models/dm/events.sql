@@ -113,7 +113,8 @@ select
     {{ without_addresses('ad_click_id') }} as ad_click_id,
     matched_patterns::Array(LowCardinality(String)) as matched_patterns,
     mapApply(
-        (name, value) -> (name, {{ redacted('value') }}), {{ properties_named('properties', var('mart_properties')) }}
+        (name, value) -> (name, {{ redacted('value') }}),
+        {{ properties_named('properties', var('mart_properties')) }}
     ) as properties,
     multiIf(is_backend, joined_person_id, is_counted, own_person_id, null) as person_id,
     multiIf(is_backend, joined_user_id, is_counted and own_session_id is not null, user_id, null)

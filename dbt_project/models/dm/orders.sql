@@ -89,9 +89,10 @@ select
     is_booked,
     amount,
     toLowCardinality(currency) as currency,
-    arrayMap(
-        item -> ({{ without_addresses('item.1') }}, item.2, item.3), products
-    )::Array(Tuple(product_id String, quantity Decimal(18, 4), revenue Decimal(18, 4))) as products,
+    cast(
+        arrayMap(item -> ({{ without_addresses('item.1') }}, item.2, item.3), products),
+        'Array(Tuple(product_id String, quantity Decimal(18, 4), revenue Decimal(18, 4)))'
+    ) as products,
     tracked_at,
     nullIf(guest_id, person_id) as guest_id,
     toLowCardinality(own.account) as account,

@@ -187,8 +187,9 @@ select
     if(is_child, fields.order_id, fields.refund_id) as refund_id,
     fields.products as products,
     fields.erased_event as erased_event,
-    toLowCardinality(if({{ is_rounded.format('fields.account') }}, '', {{ id_without_address('fields.account') }}))
-        as account,
+    toLowCardinality(
+        if({{ is_rounded.format('fields.account') }}, '', {{ id_without_address('fields.account') }})
+    ) as account,
     toLowCardinality(upperUTF8(fields.rate_currency)) as rate_currency,
     toDecimal128OrNull({{ plain_number(number_in('fields.rate')) }}, 18) as exact_rate,
     {%- for name in ('alternate_id', 'campaign_id') %}

@@ -45,7 +45,7 @@ def carry_upwards(
     sweep(
         client,
         keys,
-        [t for t in tables if t.name in older or t.database == dm and t.name not in clean],
+        [t for t in tables if t.name in older or (t.database == dm and t.name not in clean)],
     )
     _drop_own_pages(client, keys, tables)
     if tables and not is_published:

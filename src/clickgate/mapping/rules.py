@@ -26,7 +26,7 @@ _FILES = (
 def _macros() -> jinja2.environment.TemplateModule:
     folder = project.shipped_root() / "dbt_project/macros/definitions"
     text = "".join((folder / name).read_text("utf-8") for name in _FILES)
-    return jinja2.Template(text).make_module({"machinery": {"shared": database}})
+    return jinja2.Template(text).make_module({"shared_table": database})
 
 
 def rule(macro: str, *arguments: str) -> str:
