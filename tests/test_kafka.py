@@ -15,9 +15,11 @@ from tests.support.kafka import kafka_topics, needs_real_broker
 from tests.support.lines import Batch, uid
 from tests.support.oracle import assert_marts_are_right
 from tests.support.small_project import make_erasable
+from tests.support.traces import traces
 from tests.support.tripwire import Tripwire
 
 RESTART_BROKER = os.environ.get("CLICKGATE_TEST_RESTART_KAFKA")
+SASL_BROKER = os.environ.get("CLICKGATE_TEST_KAFKA_SASL")
 
 
 @pytest.fixture
@@ -174,28 +176,55 @@ def test_an_erased_customer_lands_from_no_topic(warehouse, small_project, kafka,
     await_new_block(warehouse)
     warehouse.run("up")
 
-    def lines(customer):
-        batch = Batch().device(customer, "new device", user_custom_id=customer)
-        call = {"type": "page", "anonymousId": "new", "userId": customer, "timestamp": 1735725600}
+    def lines(customer, device="new device"):
+        batch = Batch().device(customer, device, user_custom_id=customer)
+        call = {"type": "track", "event": "Order Completed", "properties": {"total": len(customer)}}
+        call |= {"anonymousId": "new", "userId": customer, "timestamp": 1735725600}
         return {"device": batch.lines["device"], "geo": [json.dumps(call)]}
 
-    mention = (
-        Batch()
-        .location("x", page_url="https://shop.example/?next=%2F%3Fto%3DAnn%40example.org")
-        .lines
-    )
-    for sent in (mention, *map(lines, (email.title(), "C42", "d'ann@example.org"))):
+    url = "https://shop.example/?next=%2F%3Fto%3D"
+    kafka.send(Batch().location("x", page_url=f"{url}Ann%40example.org").lines)
+    for sent in (lines(email.title()), lines("C42"), lines("d'ann@example.org", "phone")):
         kafka.send(sent)
 
     def is_read():
         status = warehouse.run("status").stdout.partition("gave no row")[2]
-        return all(f"{topic} {n}" in status for topic, n in waited_for.items())
+        return all(f"{topic} 2" in status for topic in (kafka.topics["device"], flat))
 
-    waited_for = {kafka.topics["device"]: 2, kafka.topics["location"]: 1, flat: 2}
+    def values(stream, *path):
+        field = f"JSONExtractString(raw, {', '.join(map(repr, path))})"
+        return sorted(value for (value,) in warehouse.rows(f"select {field} from stg.{stream}_raw"))
+
     wait_for(lambda: warehouse.count("stg.device_raw") >= 2 and is_read(), 60)
-    customers = "select JSONExtractString(raw, 'user_custom_id') from stg.device_raw"
-    assert warehouse.rows(customers) == [("d'ann@example.org",)] * 2
-    assert (warehouse.count("stg.record_raw"), warehouse.count("stg.location_raw")) == (1, 1)
+    # Her phone is another's now.
+    kafka.send(Batch().device("later", "phone").lines)
+    wait_for(lambda: warehouse.count("stg.device_raw") == 3 and any(values("location", "page_url")))
+    assert values("device", "user_custom_id") == ["", *["d'ann@example.org"] * 2]
+    assert values("location", "page_url") == ["", f"{url}[redacted]"]
+    assert warehouse.count("stg.record_raw") == 1
+    orders = [json.loads(event)["properties"] for event in values("table", "erased_event")]
+    assert sorted(json.loads(order)["total"] for order in orders) == [3, len(email)]
+
+
+@needs_real_broker
+@pytest.mark.skipif(not SASL_BROKER, reason="CLICKGATE_TEST_KAFKA_SASL is not set")
+def test_the_password_is_in_no_definition(warehouse, kafka):
+    login = kafka.environment | {
+        "KAFKA_BOOTSTRAP_SERVERS": SASL_BROKER,
+        "KAFKA_SECURITY_PROTOCOL": "sasl_plaintext",
+        "KAFKA_SASL_MECHANISM": "PLAIN",
+        "KAFKA_SASL_USERNAME": "shop",
+        "KAFKA_SASL_PASSWORD": "kafka-t0psecret",
+    }
+    kafka.send(lines := Batch().visit("a").lines)
+    warehouse.run("kafka", "connect", **login)
+    await_landing(warehouse, lines)
+
+    assert list(traces(warehouse, "kafka-t0psecret")) == [
+        "engine/named_collections/kafka_login.sql"
+    ]
+    warehouse.run("kafka", "disconnect")
+    assert traces(warehouse, "kafka-t0psecret") == {}
 
 
 def test_a_broker_that_is_gone_never_stops_the_engine(own_engine, kafka):

@@ -15,6 +15,7 @@ from tests.support.warehouse import ROOT, Warehouse
 
 # Add each release here.
 FIRST, NEWEST = RELEASES = ["0349c93", "63b6b8c"]
+ERASED = "eve@example.org"
 KEPT = ("stg", "dq")
 RECORDS = ["acceptances", "accepted_rows", "erasures", "release", "check_results", "restatements"]
 OWN_MART = """{{ config(meta={'rebuild_by': 'date'}) }}
@@ -120,9 +121,10 @@ def old(request, tmp_path_factory):
             (shop / name).write_text(text.replace(before, after))
         warehouse.use_server(**released)
         land_long_ago(warehouse)
-        streams = (
-            Batch().visit("kept", page="/confirmation").visit("erased").event("orphan", "lost")
-        )
+        streams = Batch().visit("kept", page="/confirmation").event("orphan", "lost")
+        streams.visit("erased").device("erased", "user erased", user_custom_id=ERASED)
+        order = {"event_type": "purchase", "properties": {"order_id": "hers", "revenue": 7}}
+        streams.event("her order", "erased", **order)
         run("load", streams.write(folder))
         screen = {"type": "screen", "name": "Cart"}
         run("load", calls(folder, "early", screen), "--mapping", "segment")
@@ -130,7 +132,7 @@ def old(request, tmp_path_factory):
         run("dq", "accept", "orphan_events", "--reason", "lost for good")
         config = shop / "dbt_project/dbt_project.yml"
         config.write_text(config.read_text().replace("retention_days: 0", "retention_days: 30"))
-        run("erase", "--user", uid("user erased"), "--yes")
+        run("erase", "--user", ERASED, "--yes")
         assert warehouse.count("stg.expired_days") == warehouse.count("dds.event_quarantine") == 1
 
         def columns_now():
@@ -204,7 +206,9 @@ def test_upgrade_keeps_the_users_changes_and_the_home(old, tmp_path):
     later = calls(old.folder, "later")
     loaded = warehouse.run("load", later, "--mapping", "segment")
     more = Batch().visit("erased", page="/again").visit("more", page="/confirmation")
-    warehouse.run("load", more.write(old.folder))
+    more.event("erased again", "elsewhere").device("elsewhere", "new", user_custom_id=ERASED)
+    more.location("more", "/confirmation", page_url=f"https://shop.example/?for={ERASED}")
+    assert "5 kept out, 1 landed redacted" in warehouse.run("load", more.write(old.folder)).stdout
 
     told = warehouse.run("upgrade").stdout
 
@@ -227,6 +231,10 @@ def test_upgrade_keeps_the_users_changes_and_the_home(old, tmp_path):
     warehouse.use_server()
 
     assert totals(warehouse) == (5, 8, 4, 40)
+    # The first release erased orders too.
+    hers = warehouse.rows("select revenue, person_id from dm.orders where order_id = 'hers'")
+    assert hers == [(7, None)] * (old.commit != FIRST)
+    assert ERASED not in str(warehouse.snapshot("stg"))
     expired = f"select site from dm.sessions where session_id = '{uid('expired')}'"
     assert warehouse.value(expired) == "shop.example"
     assert_edits_hold(warehouse)

@@ -7,7 +7,6 @@ import re
 import signal
 import threading
 import time
-from contextlib import nullcontext
 
 from clickgate.common.settings import STREAMS
 from tests.fault_run.feed import Feed, customers_of_orders, names_in, records
@@ -78,7 +77,7 @@ class Episode:
         kept = {stream: self.feed.kept(stream) for stream in STREAMS}
         for stream, lines in kept.items():
             assert self.warehouse.count(f"ods.{stream}_line") == len(lines), stream
-        erased = self.feed.write({"browser": self.feed.erased_events})
+        erased = self.feed.write({"browser": self.feed.erased_events()})
         books = self.feed.books.folder
         assert_marts_are_right(self.warehouse, [self.feed.write(kept)], books, "EUR", [erased])
         self.comparisons, self.erased_in_totals = self.comparisons + 1, 0
@@ -236,10 +235,11 @@ class Episode:
     def erasure(self):
         address = self.someone()
         command = ("erase", "--user", address, "--yes")
-        with self.feed.erasing(address):
-            if self.dice.random() < 0.7:
-                self.interrupt(*command, meanwhile=("build",))
-            self.note_erasure(self.warehouse.run(*command).stderr)
+        self.feed.erase(address)
+        if self.dice.random() < 0.7:
+            self.interrupt(*command, meanwhile=("build",))
+        # Unless it was cut short before its record, a build would do.
+        self.note_erasure(self.warehouse.run(*command).stderr)
         self.history.append("erasure")
 
     def two_at_once(self):
@@ -247,8 +247,9 @@ class Episode:
             ["load load"] * 3 + ["load build"] * 2 + ["build build", "erase load"]
         )
         address = self.someone()
-        with self.feed.erasing(address) if "erase" in pair else nullcontext():
-            folder = self.new_day()
+        if "erase" in pair:
+            self.feed.erase(address)
+        folder = self.new_day()
         if "load" not in pair:
             self.load(folder)
         arguments = {"load": [folder], "build": [], "erase": ["--user", address, "--yes"]}

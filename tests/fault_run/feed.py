@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import count
 
 from clickgate.common.settings import STREAMS
@@ -56,9 +56,6 @@ class Feed:
         self.sent = {stream: [] for stream in STREAMS}
         # Erased customers' addresses, and their devices, clicks and events.
         self._erased = set()
-        # The browser lines that had landed when their customer was erased. Their orders stay.
-        self.erased_events = []
-        self._is_erasing = False
         self.books = Books(folder / "books", seed, self._world.day(0))
 
     def next_day(self, is_dirty=False):
@@ -71,13 +68,7 @@ class Feed:
         lines["device"] = list(map(_with_own_customer, lines["device"]))
         self._follow(lines)
         self.books.add_day(world, self._world.day(index), customers_of_orders(lines))
-        # Whether such an order stayed would depend on who wins the race.
-        racing = {o["event_id"] for o in _orders_in(lines["browser"]) if self._is_erasing}
-        racing &= self._erased
-        return {
-            stream: [line for line in own if line and not names_in(line) & racing]
-            for stream, own in lines.items()
-        }
+        return {stream: list(filter(None, own)) for stream, own in lines.items()}
 
     def write(self, lines_by_stream):
         folder = self.folder / f"batch{next(self._folders)}"
@@ -91,15 +82,13 @@ class Feed:
             self.sent[stream] += lines
         return self.write(lines_by_stream)
 
-    @contextmanager
-    def erasing(self, address):
-        before = self.kept("browser")
+    def erase(self, address):
         self._erased.add(address)
         self._follow(self.sent)
-        self.erased_events += filter(self.is_erased, before)
-        self._is_erasing = True
-        yield
-        self._is_erasing = False
+
+    def erased_events(self):
+        """Their orders stay, whenever they came."""
+        return list(filter(self.is_erased, self.sent["browser"]))
 
     def _follow(self, lines):
         for stream, link, keys in (
