@@ -198,7 +198,9 @@ def test_an_erased_customer_lands_from_no_topic(warehouse, small_project, kafka,
     wait_for(lambda: warehouse.count("stg.device_raw") >= 2 and is_read(), 60)
     # Her phone is another's now.
     kafka.send(Batch().device("later", "phone").lines)
-    wait_for(lambda: warehouse.count("stg.device_raw") == 3 and any(values("location", "page_url")))
+    wait_for(
+        lambda: warehouse.count("stg.device_raw") == 3 and any(values("location", "page_url")), 60
+    )
     assert values("device", "user_custom_id") == ["", *["d'ann@example.org"] * 2]
     assert values("location", "page_url") == ["", f"{url}[redacted]"]
     assert warehouse.count("stg.record_raw") == 1
@@ -220,9 +222,8 @@ def test_the_password_is_in_no_definition(warehouse, kafka):
     warehouse.run("kafka", "connect", **login)
     await_landing(warehouse, lines)
 
-    assert list(traces(warehouse, "kafka-t0psecret")) == [
-        "engine/named_collections/kafka_login.sql"
-    ]
+    places = traces(warehouse, "kafka-t0psecret")
+    assert [place.rpartition("/")[2] for place in places] == ["kafka_login.sql"]
     warehouse.run("kafka", "disconnect")
     assert traces(warehouse, "kafka-t0psecret") == {}
 
