@@ -8,7 +8,7 @@ import trustme
 from clickhouse_connect.driver.exceptions import DatabaseError
 
 from clickgate.common.settings import server_from_environment
-from tests.support.lines import Batch, uid
+from tests.support.lines import Batch
 from tests.support.own_models import add_files
 from tests.support.portability import assert_portable, faults, live_a_life
 from tests.support.small_project import make_erasable, write_small_project
@@ -137,7 +137,7 @@ def test_the_next_command_finishes_a_restore_that_was_killed_between_two_tables(
 def test_the_query_log_has_no_statement_that_cloud_refuses(cloud):
     statements = logged(cloud, f"if(user = '{USER}', query, 'select')")
 
-    assert any(uid("user b") in text for text in statements)
+    assert any("stg.erasing" in text for text in statements)
     assert_portable(cloud.client, statements)
 
 

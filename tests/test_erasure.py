@@ -29,6 +29,8 @@ MENTIONS = [
     "/u/ANN@example.com/profile",
     "/x?utm_source=news&utm_content=ann%40example.com&q=ask+ann%40example.com",
     "/login?next=%2Funsub%3Ftoken%3Ds3cret%26to%3Dann%2540example.com#access_token=s3cret",
+    "/form?user[token]=s3cret&token[]=s3cret&gclid=a?token=s3cret&to=ann&#x40;example.com",
+    "/files/ann@example.com.json",
 ]
 EVENTS = """
     select page_url_path, toString(person_id), toString(tuple(* except (revenue, is_repeat)))
@@ -37,7 +39,8 @@ EVENTS = """
 MONEY = [
     "select * from dm.revenue_daily",
     "select date, product_id, quantity, revenue from dm.products_daily",
-    "select order_id, date, revenue, refunded, tax, shipping, products from dm.orders",
+    "select replaceRegexpOne(order_id, '^id-.*', ''), date, revenue, refunded, tax, shipping, products "
+    "from dm.orders",
     "select date, model, sum(revenue) from dm.credits group by all having sum(revenue) != 0",
 ]
 
@@ -76,6 +79,34 @@ def anns_calls():
         call("kiosk", at("05T08:00"), url="/guest-looks"),
         bought("kiosk", "05T09:00", None, "K1", 7),
     ]
+
+
+def awkward_calls():
+    """In February. Each page or order that starts with `her` is an erased person's."""
+
+    def order(day, device, customer, order_id, total):
+        own = {"timestamp": f"2025-02-{day}T10:00:00Z", "messageId": f"{day} {total}"}
+        return bought(device, "01T10:00", customer, order_id, total) | own
+
+    newsletter = {"traits": {"Email": ANN, "name": "Ann Quillfeather"}}
+    return [
+        call("Ölaf's phone", "2025-02-01T10:00:00Z", customer="Ölaf", url="/her-umlaut"),
+        call("her work laptop", "2025-02-01T10:00:00Z", url="/her-newsletter"),
+        call("her work laptop", "2025-02-01T10:01:00Z", "identify") | newsletter,
+        order("02", "till", "clerk", "till-ann", 1),
+        order("03", "till", "clerk", "till-cy", 2),
+        order("04", "her phone", ANN, f"{ANN}-7", 11),
+        order("05", "ida's tablet", "ida-1", f"{GUEST}-7", 500),
+        order("06", "ida's tablet", "ida-1", "not-yet-booked", 25),
+        *(order("07", "her phone", ANN, "at-one-instant", total) for total in (14, 19, 16)),
+    ]
+
+
+# Event 2 is not device 2, and device 9 is not event 9.
+NUMBERED = f"""event_id,event_timestamp,event_type,user_domain_id,user_custom_id,page_url_path,order_id,revenue
+2,2025-02-10 10:00:00,pageview,9,{ANN},/her-number,,
+3,2025-02-10 11:00:00,purchase,2,,/stranger,numbered-1,40
+9,2025-02-10 13:00:00,purchase,20,dora,/dora,numbered-2,70"""
 
 
 def addresses_in_every_field():
@@ -152,14 +183,20 @@ def shop(module_warehouse, tmp_path_factory):
     calls, orders, customers, signed_in = crowd(seed=31)
     batch, visits = shared_device()
     load(warehouse.client, [batch.write(folder)])
-    calls += [*anns_calls(), *addresses_in_every_field(), one_request_for_two()]
-    put(warehouse, folder / "calls.jsonl", calls)
+    calls += [*anns_calls(), *awkward_calls(), *addresses_in_every_field(), one_request_for_two()]
+    put(warehouse, folder / f"{ANN}.jsonl", calls)
+    (folder / "numbered.csv").write_text(NUMBERED)
+    load(warehouse.client, [folder / "numbered.csv"], mapping=read_mapping("flat"))
+    orders += (
+        f"\ntill-ann,2025-02-02 10:00,1,0,{ANN},\ntill-cy,2025-02-03 10:00,2,0,cy@example.com,"
+    )
     orders += f"\nA1,2025-03-04 09:05,50,0,{ANN},Ann Quillfeather\nB1,2025-03-03 15:00,70,0,{BOB},"
     put(warehouse, folder / "orders.csv", f"{orders}\nK1,2025-03-05 09:00,7,0,{GUEST},")
     (folder / "customers.csv").write_text(f"{customers}\n{ANN},Quillfeather\n{BOB},{ANN}")
     warehouse.run("load", folder / "customers.csv", "--as", "customers")
     spend = "date,source,campaign,spend,account\n2025-03-06,google,for eve@example.com,5,eve@example.com"
     put(warehouse, folder / "spend.csv", spend)
+    put(warehouse, folder / "more spend.csv", spend.replace("for eve", "for zed"))
     warehouse.run("build", DBT_LOG_LEVEL_FILE="debug")
 
     (warehouse.home / "superset").mkdir(exist_ok=True)
@@ -178,7 +215,8 @@ def shop(module_warehouse, tmp_path_factory):
 def erased(shop):
     ids = shop.folder / "requests.txt"
     ids.write_text(
-        "\r\n".join([*map(address, shop.leaving), "", "nobody", GUEST, "ida-1"]), "utf-8-sig"
+        "\r\n".join([*map(address, shop.leaving), "", "nobody", GUEST, "ida-1", "ölaf"]),
+        "utf-8-sig",
     )
     logged = {"DBT_LOG_LEVEL_FILE": "debug", "DBT_WRITE_JSON": "true"}
     return shop.warehouse.run("erase", "--user", ANN, "--file", ids, "--yes", code=2, **logged)
@@ -204,7 +242,10 @@ def test_no_mart_has_an_address_or_a_token(shop):
         )
         == 2
     )
-    assert shop.warehouse.count("dds.event where position(page_url, 's3cret') > 0") == 4
+    assert shop.warehouse.count("dds.event where position(page_url, 's3cret') > 0") == 5
+    assert shop.warehouse.rows("select campaign, spend from dm.ad_spend") == [
+        ("for [redacted]", 10)
+    ]
     assert revenue(shop.warehouse) == 161
 
 
@@ -213,7 +254,7 @@ def test_a_person_id_cannot_be_computed_without_the_secret(shop):
     secret = "|".join(map(str, warehouse.value("select secret from stg.erasure_secret")))
 
     assert shop.people[ANN] != str(UUID(md5(f"customer:{ANN}".encode()).hexdigest()))
-    assert warehouse.count(f"dm.sessions where person_id = '{shop.people[ANN]}'") == 2
+    assert warehouse.count(f"dm.sessions where person_id = '{shop.people[ANN]}'") == 5
     assert list(traces(warehouse, secret)) == ["`stg`.`erasure_secret`"]
     failing = f"select toUInt8({rule('keyed_hash', 'raw')}::String) from stg.record_raw"
     error = warehouse.run("sql", failing, code=2).stderr
@@ -228,10 +269,15 @@ def test_export_has_all_of_hers_and_nothing_of_others(shop):
         "/t1000",
         "/reset",
         "/checkout",
+        "/her-newsletter",
+        "/her-number",
     }
-    assert [row["order_id"] for row in tables["dm.orders"]] == ["A1"]
-    assert len(tables["stg.record_raw"]) == 7 and "Ann Quillfeather" in text
-    assert not re.search("bob|gil|t105|unsub", text) and file.stat().st_mode & 0o077 == 0
+    assert sorted(row["revenue"] for row in tables["dm.orders"]) == ["1", "11", "19", "50"]
+    assert len(tables["stg.record_raw"]) == 15 and "Ann Quillfeather" in text
+    assert (
+        not re.search("bob|gil|t105|unsub|stranger|dora|clerk", text)
+        and file.stat().st_mode & 0o077 == 0
+    )
 
 
 def test_an_id_that_is_no_one_person_is_refused(shop):
@@ -243,7 +289,16 @@ def test_an_id_that_is_no_one_person_is_refused(shop):
 
 
 def test_nothing_of_them_is_left(shop, erased):
-    texts = [GUEST, "ida-1", uid("ida's phone"), shop.people[ANN], "/t1000", "/family-1"]
+    texts = [
+        GUEST,
+        "ida-1",
+        uid("ida's phone"),
+        shop.people[ANN],
+        "/t1000",
+        "/family-1",
+        "/her-",
+        "Ölaf",
+    ]
     texts += [uid(visit) for visit in shop.visits if visit.startswith("ida")]
     for number in shop.leaving:
         own = address(number)
@@ -255,8 +310,8 @@ def test_nothing_of_them_is_left(shop, erased):
     assert "id nobody," in erased.stderr and "The others are erased" in erased.stderr
     assert f"{shop.folder / 'moved'} could not be told" in erased.stderr
     assert NAMESAKES[0] in (shop.warehouse.home / "dbt/logs/older.log").read_text()
-    assert shop.warehouse.count("dq.erasures") == len(shop.leaving) + 3
-    plain = f"select arrayJoin([sipHash128('{ANN}'), sipHash128('ida-1')])"
+    assert shop.warehouse.count("dq.erasures") == len(shop.leaving) + 4
+    plain = "select sipHash128('ida-1')"
     assert shop.warehouse.count(f"stg.erased_keys where key in ({plain})") == 0
 
 
@@ -271,21 +326,29 @@ def test_the_others_events_and_all_money_are_as_before(shop, erased):
         return person if who is None else shop.people[tracked_as(who)]
 
     others = {
-        page: numbers.sub("[redacted]", row)
+        page: numbers.sub("erased", row)
         for page, person, row in shop.events
         if owner(page, person) not in gone
     }
-    assert {page: row for page, _, row in warehouse.rows(EVENTS)} == others
+    now = {page: re.sub(r"erased-\w{12}", "erased", row) for page, _, row in warehouse.rows(EVENTS)}
+    assert now == others
     assert len(shop.events) - len(others) > 100
     assert [sorted(warehouse.rows(query)) for query in MONEY] == shop.money
 
 
 def test_those_on_a_shared_device_keep_theirs(shop, erased):
     warehouse = shop.warehouse
-    events = warehouse.rows("select toString(event_id) from dm.events where page_url is null")
+    events = warehouse.rows(
+        "select toString(event_id) from dm.events where toMonth(event_date) = 1 and page_url is null"
+    )
 
     assert {event for (event,) in events} == {uid(v) for v in shop.visits if v[:3] != "ida"}
     assert "/family-2" in pages(warehouse, "202501")
+    assert pages(warehouse, "202502") == {"/checkout", "/stranger", "/dora"}
+    clerk = "select distinct toString(person_id) from dm.sessions where date in ('2025-02-02', '2025-02-03')"
+    assert warehouse.rows(clerk) == [(shop.people["clerk"],)]
+    cy = warehouse.value("select toString(person_id) from dm.orders where order_id = 'till-cy'")
+    assert cy == shop.people["cy@example.com"] != shop.people["clerk"]
     assert {"/t1050", "/t1055", "/u/[redacted]/profile", "/unsub", "/login"} <= pages(warehouse)
     assert not {"/t1000", "/reset", "/guest-looks"} & pages(warehouse)
     linked = (
@@ -335,6 +398,8 @@ def test_later_lines_land_unless_they_are_hers(shop, erased):
     streams = Batch().event("his", "his").device("his", "laptop", user_custom_id="ida1")
     streams.event("hers", "hers").device("hers", "laptop", user_custom_id="ida-1").geo("hers")
     load(warehouse.client, [streams.write(shop.folder)])
+    booked = "order_id,ordered_at,amount,customer_id\nnot-yet-booked,2025-02-06 10:00,25,quillfeather@example.com"
+    put(warehouse, shop.folder / "later.csv", booked)
     remap(warehouse.client, read_mapping("segment"), "segment")
     warehouse.run("build")
 
@@ -353,7 +418,7 @@ def test_a_restore_leaves_them_out_and_brings_superset_back(shop, erased):
     warehouse, superset = shop.warehouse.reset(), shop.warehouse.home / "superset/superset.db"
     superset.unlink()
 
-    assert "left out: 13" in warehouse.run("restore", shop.folder / "backup").stderr
+    assert "left out: 14" in warehouse.run("restore", shop.folder / "backup").stderr
 
     theirs = re.compile(f"(?i){HERS}|{shop.people[ANN]}|ida-1|{GUEST}".encode())
     tables = warehouse.snapshot("stg", "dq", "dm", "dm_releases")

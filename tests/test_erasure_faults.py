@@ -62,7 +62,7 @@ def test_under_a_red_gate_the_marts_are_corrected(warehouse, tmp_path):
     warehouse.run("dq", "accept", "orphan_events", "--reason", "test")
     warehouse.run("build")
 
-    assert "Landed 0 lines" in told and "19 kept out" in told
+    assert "Landed 0 records" in told and "19 kept out" in told
     assert_marts_are_right(warehouse, [world])
 
 
@@ -87,7 +87,9 @@ def test_expired_lines_are_erased_and_forbid_a_full_refresh(warehouse, small_pro
     assert warehouse.rows("select toString(session_id), events from dm.sessions") == [
         (uid("old"), 2)
     ]
-    assert warehouse.count("dds.event where event_type = 'wrote to [redacted]'") == 1
+    assert (
+        warehouse.count("dds.event where event_type like 'wrote to erased-%@redacted.invalid'") == 1
+    )
     assert traces(warehouse, HERS) == {}
     assert "erased before" in warehouse.run("erase", "--user", EMAIL, "--yes").stderr
 

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import threading
 import time
@@ -202,7 +203,9 @@ def test_an_erased_customer_lands_from_no_topic(warehouse, small_project, kafka,
         lambda: warehouse.count("stg.device_raw") == 3 and any(values("location", "page_url")), 60
     )
     assert values("device", "user_custom_id") == ["", *["d'ann@example.org"] * 2]
-    assert values("location", "page_url") == ["", f"{url}[redacted]"]
+    assert re.fullmatch(
+        rf"{re.escape(url)}erased-\w+@redacted.invalid", max(values("location", "page_url"))
+    )
     assert warehouse.count("stg.record_raw") == 1
     orders = [json.loads(event)["properties"] for event in values("table", "erased_event")]
     assert sorted(json.loads(order)["total"] for order in orders) == [3, len(email)]

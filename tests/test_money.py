@@ -189,7 +189,8 @@ def test_checks_explain_and_erasure_on_a_shop_that_is_known_by_hand(
     assert not [
         table
         for table, rows in warehouse.snapshot(*LAYERS).items()
-        if "maintained_list" not in table and any(map(traces.search, rows))
+        if not re.search("maintained_list|redacted_parameters", table)
+        and any(map(traces.search, rows))
     ]
     assert (
         warehouse.rows(MONEY) == totals

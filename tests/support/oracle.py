@@ -193,7 +193,7 @@ def expected_marts(sessions):
 
 
 def assert_marts_are_right(warehouse, folders, books=None, currency=None, erased=()):
-    """The folders `erased` have the events that were erased after they had landed."""
+    """The folders `erased` have the events that were erased or kept out."""
     events, sessions, shop = _read(folders, books, currency, erased)
     assert warehouse.count("dm.events") == events
     for query, rows in expected_marts(sessions).items():

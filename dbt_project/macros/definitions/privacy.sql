@@ -10,7 +10,7 @@
     {%- set letter = '[\\\\pL\\\\d_-]|%(?:25)*(?:2d|5f|[89a-f][0-9a-f])|\\\\\\\\u(?:00[c-f]|0[1-9a-f][0-9a-f])[0-9a-f]' -%}
     {%- set dot = '(?:[.]|%(?:25)*2e)' -%}
     {%- set word = '(?:' ~ letter ~ '|' ~ dot ~ '|[+]|%(?:25)*2b)+' -%}
-    {{ word }}(?:(?:\\x27|%(?:25)*27){{ word }})*(?:@|%(?:25)*40|\\\\u0040|&#0*64;)(?:(?:{{ letter }})+{{ dot }})+(?:xn--[a-z\\d-]+|\\pL{2,})
+    {{ word }}(?:(?:\\x27|%(?:25)*27){{ word }})*(?:@|%(?:25)*40|\\\\u0040|&#(?:0*64|x0*40);)(?:(?:{{ letter }})+{{ dot }})+(?:xn--[a-z\\d-]+|\\pL{2,})
 {%- endmacro %}
 
 
@@ -35,11 +35,11 @@
 {% macro secret_parameters() -%}
     assumeNotNull((
         select
-            '(?i)((?:[?&#;]|%(?:25)*(?:3f|26|23))(?:'
+            '(?i)((?:[?&#;[]|%(?:25)*(?:3f|26|23|5b))(?:'
             || arrayStringConcat(arrayPushBack(arraySort(groupArray(
                 replaceAll({{ pattern_regex('pattern') }}, '.*', '[^?&#;=/]*')
             )), '$.^'), '|')
-            || ')(?:=|%(?:25)*3d))[^&#]+'
+            || ')(?:[\\[\\]]|%(?:25)*5[bd])*(?:=|%(?:25)*3d))[^&#]+'
         from {{ ref('redacted_parameters') }}
     )) as secret_parameters
 {%- endmacro %}

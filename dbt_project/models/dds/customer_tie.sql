@@ -24,7 +24,7 @@ select
     tracked_as as same_as
 from pairs
 where
-    tracked_as != booked_as
+    tracked_as != booked_as and notEmpty(booked_as)
     and tracked_as in (select single.id from single)
     and booked_as in (select single.id from single)
 -- Each may have been the other's in an order.

@@ -1,5 +1,9 @@
 {{ config(materialized='view') }}
 
+{% set is_address -%}
+    match(trait, '(?i)^\\W?e-?mail[ _]?(address)?$') and position(address, '@') > 0
+{%- endset %}
+
 with
 
 lines as (
@@ -37,6 +41,28 @@ customers as (
         and (not is_in_doubt or person_id in (select visits.person_id from {{ ref('visit') }} as visits))
 ),
 
+anonymous_calls as (
+    select
+        {{ device_or_null('user_domain_id', 'user_custom_id') }} as user_id,
+        JSONExtract(assumeNotNull(traits), 'Map(String, String)') as traits
+    from {{ ref('device_line') }}
+    where traits is not null and error_reason is null and not {{ is_id('user_custom_id') }}
+),
+
+-- A device that has no customer, and has given one address in an identify call.
+visitors as (
+    select
+        user_id,
+        any(lower(address)) as id
+    from anonymous_calls
+    array join mapKeys(traits) as trait, mapValues(traits) as address
+    where {{ is_address }} and user_id is not null
+    group by user_id
+    having
+        uniqExact(lower(address)) = 1
+        and user_id not in (select own.user_id from {{ ref('visit') }} as own where person_id != user_id)
+),
+
 known as (
     select
         entry.1 as kind,
@@ -58,7 +84,13 @@ known as (
         person_id
     from {{ ref('customer') }}
     array join mapKeys(traits) as trait, mapValues(traits) as address
-    where match(trait, '^\\W?e-?mail[ _]?(address)?$') and position(address, '@') > 0
+    where {{ is_address }}
+    union all
+    select
+        'visitor' as kind,
+        id,
+        assumeNotNull(user_id) as person_id
+    from visitors
     union all
     select
         'device' as kind,

@@ -5,7 +5,9 @@ models:
       more than once. `clickgate erase` and `clickgate export` find a person by it.
     columns:
       - name: kind
-        description: "`customer` for an id of theirs, `address` for their trait `email`, or `device`."
+        description: >-
+          `customer` for an id of theirs, `address` for their trait `email`, `device`, or `visitor` for
+          the one address that a device without a customer has given.
       - name: id
         description: The id, the address or the device's `user_id`, in lower case.
       - name: person_id

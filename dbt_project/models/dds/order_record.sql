@@ -11,7 +11,8 @@ events as (
     select
         *,
         role = 'order' as places,
-        (event_ts, event_id) as place,
+        -- The amount comes before the id, which an erasure takes away.
+        (event_ts, -ifNull(amount, 0), event_id) as place,
         arrayMap(
             item -> (item.1, item.2, toDecimal64(toDecimal128(item.2, 4) * item.3, 4)), products
         ) as priced,
@@ -31,7 +32,8 @@ events as (
     window
         by_order as (partition by id_key, account),
         of_product as (
-            partition by id_key, account, role, products.1 order by amount is null, event_ts, event_id
+            partition by id_key, account, role, products.1
+            order by amount is null, event_ts, -amount, event_id
         )
 ),
 

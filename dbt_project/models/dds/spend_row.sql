@@ -5,6 +5,8 @@
 
 with
 
+{{ secret_parameters() }},
+
 lines as (
     select
         * except (source, date, campaign, account, currency),
@@ -111,9 +113,10 @@ select
     judged.date as date,
     source,
     account,
-    campaign_id,
-    campaign,
-    name as stated_name,
+    -- As in the sessions, and only now that the campaigns have been told apart.
+    {{ redacted('judged.campaign_id') }} as campaign_id,
+    {{ redacted('judged.campaign') }} as campaign,
+    {{ redacted('name') }} as stated_name,
     toLowCardinality(ifNull(fate, 'replaced')) as fate,
     toBool(ifNull(is_contradicted, false)) as is_contradicted,
     assumeNotNull(amount) as amount,

@@ -8,12 +8,13 @@
 
 with
 
+-- An erased buyer has the nil UUID. They sign nobody in, and still show that a clerk has had others.
 orders as (
     select
         assumeNotNull(event_id) as event_id,
-        booked_as
-    from {{ scoped(ref('order_record'), 'user_id') }}
-    where event_id is not null and booked_as is not null
+        ifNull(own.booked_as, defaultValueOfTypeName('UUID')) as booked_as
+    from {{ scoped(ref('order_record'), 'user_id') }} as own
+    where event_id is not null and (own.booked_as is not null or is_erased)
 ),
 
 -- The sender is 0 for the device's own event, 1 for your server's, and 2 for an identify call.
@@ -114,7 +115,8 @@ named as (
             argMinIf(toNullable(visits.first_sign_in.2), visits.first_sign_in, signed_in_as is not null)
                 over (partition by user_id, session_id)
         ) as customer,
-        arrayMap(own -> (own.1, own.2), if(customer is null, orders, [])) as by_orders,
+        arrayMap(own -> (own.1, own.2), arrayFilter(own -> customer is null and notEmpty(own.2), orders))
+            as by_orders,
         if(empty(by_orders), visits.first_sign_in, arrayMin(by_orders)) as first_sign_in,
         if(empty(by_orders), visits.last_sign_in, arrayMax(by_orders)) as last_sign_in
     from visits

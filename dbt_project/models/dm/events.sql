@@ -110,7 +110,7 @@ select
     {{ redacted('event_name') }} as event_name,
     link_source,
     link_medium,
-    {{ without_addresses('ad_click_id') }} as ad_click_id,
+    {{ redacted('ad_click_id') }} as ad_click_id,
     matched_patterns::Array(LowCardinality(String)) as matched_patterns,
     mapApply(
         (name, value) -> (name, {{ redacted('value') }}),
@@ -126,7 +126,7 @@ select
     toBool(is_conversion and not is_repeat) as is_conversion,
     if(
         {{ is_pageview('event_type') }} or {{ is_product_view('event_type') }},
-        nullIf({{ without_addresses(property('properties', 'product_id')) }}, ''),
+        nullIf({{ redacted(property('properties', 'product_id')) }}, ''),
         null
     ) as viewed_product_id
 from in_sessions

@@ -90,7 +90,7 @@ select
     amount,
     toLowCardinality(currency) as currency,
     cast(
-        arrayMap(item -> ({{ without_addresses('item.1') }}, item.2, item.3), products),
+        arrayMap(item -> ({{ redacted('item.1') }}, item.2, item.3), products),
         'Array(Tuple(product_id String, quantity Decimal(18, 4), revenue Decimal(18, 4)))'
     ) as products,
     tracked_at,

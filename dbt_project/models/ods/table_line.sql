@@ -176,7 +176,7 @@ select
     JSONExtract(fields.traits, 'Map(String, String)') as traits,
     day as date,
     toLowCardinality(source) as source,
-    toLowCardinality({{ without_addresses('fields.campaign') }}) as campaign,
+    toLowCardinality(fields.campaign) as campaign,
     rate,
     start_ip[1] as start_ip,
     if(empty(end_ip), start_ip[-1], end_ip[-1]) as end_ip,

@@ -19,12 +19,21 @@ def export(client: Client, survey: Survey, file: Path) -> int:
     keys = hashed(client, survey.rows, f"{survey.table}_keys")
     queries = _lines(Purge(client, keys, raw_tables(), f"{survey.table}_lines"))
     copies = tuple(map(database, ("dm_draft", "dm_releases", "dq")))
-    for own in tables_with_people(client):
+    # Another customer's event may be within a session of theirs, which then tells of it too.
+    events, mixed = f"{database('dm_draft')}.events", ""
+    people = tables_with_people(client)
+    if any(f"{t.database}.{t.name}" == events and t.has("session_id") for t in people):
+        mixed = (
+            f"select session_id from {events} "
+            f"where {keys.has_uuid('session_id', ['event'])} and not {keys.has_uuid('event_id', ['event'])}"
+        )
+    for own in people:
         is_copy = own.database in copies or "_dev" in own.database.removeprefix(database(""))
         if own.ids and not is_copy:
-            # Another customer's event may be within a session of theirs.
             event = [column for column in own.columns if column[:2] == ("event_id", "UUID")]
             theirs = Change(own, keys, event or None).is_theirs
+            if not event and own.has("session_id") and mixed:
+                theirs = f"({theirs}) and (session_id is null or session_id not in ({mixed}))"
             queries[f"{own.database}.{own.name}"] = f"select * from {own.sql} where {theirs}"
     tables = {name: rows for name, query in queries.items() if (rows := _rows(client, query))}
     # Only its owner can read it, and it appears whole.

@@ -15,7 +15,7 @@ from clickgate.common.errors import Refused
 from clickgate.common.settings import database
 from clickgate.mapping.rules import rule
 from clickgate.mapping.sql import stable_uuid
-from clickgate.redaction.keys import Keys, is_distinctive
+from clickgate.redaction.keys import UUIDS, Keys, is_distinctive
 from clickgate.redaction.rules import order_line
 from clickgate.tables import create_table, drop_tables, has_table, raw_tables
 
@@ -30,17 +30,17 @@ class Ambiguous(Refused):
 def hashed(client: Client, ids: str, table: str) -> Keys:
     """Fills the table with the keys for a survey's rows."""
     keys = Keys(table, ids=ids)
-    plain = f"{ids} where kind in ('customer', 'address', 'person', 'device', 'click', 'event')"
+    names = f"(select arrayJoin([id, lowerUTF8(id)]) as name from {ids} where kind in ('customer', 'address'))"
     # The empty one says that there are any.
     mentioned = (
         f"(select arrayJoin([id, '']) as word from {ids} "
         f"where kind in ('customer', 'name') and {is_distinctive('id')})"
     )
     queries = [
-        f"select {keys.of('id')} from {plain}",
+        f"select {keys.of('name')} from {names}",
         *(
             f"select {keys.of('id', own)} from {ids} where kind = '{own}'"
-            for own in ("order", "ip")
+            for own in (*UUIDS, "order", "ip")
         ),
         f"select {keys.of('word', 'mention')} from {mentioned}",
     ]
@@ -101,12 +101,15 @@ class Survey:
         matches: dict[tuple[str, str], set[str]] = defaultdict(set)
         for kind, id_, person in self._rows(
             f"select distinct kind, id, toString(person_id) from {known} "
-            f"where id in (select lower(id) from {self._of('sought')})"
+            f"where lowerUTF8(id) in (select id from {self._of('sought')})"
         ):
-            matches[kind, id_].add(person)
+            matches[kind, id_.lower()].add(person)
+            # The models tell Ö from ö.
+            matches[f"exact {kind}", id_].add(person)
         people: dict[str, str] = {}
         for subject, device in devices.items():
-            by = [("customer", subject.lower()), ("address", subject.lower()), ("device", device)]
+            by = [("exact customer", subject.encode().lower().decode())]
+            by += [("customer", subject.lower()), ("address", subject.lower()), ("device", device)]
             found = next((matches[key] for key in by if matches[key]), {device})
             if len(found) > 1:
                 raise Ambiguous(
@@ -136,6 +139,14 @@ class Survey:
             f"select subject, 'person', toString({rule('person_of', 'subject')}) from {self._of('used')} "
             f"where id in (select id from {self._of('person')})"
         )
+        self._add(
+            f"""select distinct subject, arrayJoin(['person', 'used']), toString(person_id)
+            from (select lowerUTF8(id) as address, person_id from {known} where kind = 'visitor') as visitors
+            inner join (
+                select subject, lowerUTF8(id) as address from {self.table}
+                where kind in ('asked', 'customer', 'address')
+            ) as own using (address)"""
+        )
 
     def _shared_addresses(self, rows: set[tuple[str, str, str]]) -> set[tuple[str, str, str]]:
         """Those that another customer has too, who would be erased with them."""
@@ -146,7 +157,7 @@ class Survey:
         others: dict[str, set[str]] = defaultdict(set)
         for id_, person in self._rows(
             f"select distinct id, toString(person_id) from {database('dds')}.known_as "
-            f"where id in (select id from {self._of('sought')}) and kind != 'device' "
+            f"where id in (select id from {self._of('sought')}) and kind in ('customer', 'address') "
             f"and person_id not in {self._uuids('person')}"
         ):
             others[id_].add(person)
@@ -201,6 +212,11 @@ class Survey:
             where event_id in (select event_id from {rejected}) and event_id != '{_NIL}'
             group by event_id having min(error_reason is not null)"""
         )
+        # A session has its first event's id, but a user's model may give it the click's.
+        self._add(
+            f"select '', 'session', id from {self._of('click')} "
+            f"where toUUID(id) not in (select event_id from {lines} where event_id in {self._uuids('click')})"
+        )
 
     def _judge_strangers(self) -> None:
         """The ids that are no customer's."""
@@ -218,7 +234,7 @@ class Survey:
                 self.unknown.append(subject)
         self._put((subject, "unknown", "") for subject in self.unknown)
         keys = Keys()
-        was_erased = f"{keys.has('subject')} or {keys.has(stable_uuid('subject'))}"
+        was_erased = f"{keys.has('subject')} or {keys.has(stable_uuid('subject'), 'device')}"
         for (subject,) in self._rows(
             f"select subject from {self._of('unknown')} where {was_erased}"
         ):
@@ -256,7 +272,8 @@ class Survey:
             ) as orders using (event_id)"""
         )
         self._add(
-            f"""select distinct '', 'order', arrayJoin([account, '']) || '/' || id_key from {dds}.order_record
+            f"""select distinct '', 'order', arrayJoin([account, if(is_booked, account, '')]) || '/' || id_key
+            from {dds}.order_record
             where booked_as in {self._uuids("person")} or booked_as is null and {is_theirs}"""
         )
 

@@ -1,8 +1,9 @@
 """Keyed hashes of erased ids, and the SQL that looks for them in a value or a text.
 
-A key's `kind` says what else holds of the id: `later` marks an event that was kept out, `reused` a
-device or click that another customer has taken over, `mention` an id that is sought within text,
-`order` an order of theirs, and `ip` an address that only they had.
+A customer's id or address has no `kind`. The UUIDS have theirs, since event 2 is not device 2. Of the
+other kinds, `later` marks an event that was kept out, `reused` a device or click that another customer
+has taken over, `mention` an id that is sought within text, `order` an order of theirs, and `ip` an
+address that only they had.
 """
 
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ UUID = "[0-9a-fA-F]{8}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{4}-?[0-9a-fA-F]{4}-?[0-9a-fA
 # Of an erasure's ids, the kinds that others may mention, and all that mark a line as the person's own.
 NAMES = ("customer", "address", "name")
 MARKS = (*NAMES, "device", "click", "event", "ip")
+UUIDS = ("person", "device", "click", "session", "event")
 
 
 def stored_keys() -> str:
@@ -67,14 +69,17 @@ class Keys:
         plain = f"if(match({text}, '^{UUID}$'), replaceAll({text}, '-', ''), {text})"
         return self._hash(f"'{kind}\\0' || {plain}" if kind else plain)
 
-    def has(self, value: str, kind: str = "") -> str:
-        unkeyed = "" if kind else f"replaceAll({_text(value)}, '-', '')"
-        return self._is_stored(self.of(value, kind), unkeyed)
+    def has(self, value: str, *kinds: str) -> str:
+        """Formats up to 1.4 gave the UUIDS no kind."""
+        is_plain = not kinds or "" in kinds or (self.are_all and not set(kinds).isdisjoint(UUIDS))
+        tests = [self._is_stored(self.of(value, kind), "") for kind in kinds if kind]
+        unkeyed = f"replaceAll({_text(value)}, '-', '')"
+        return f"({' or '.join(tests + [self._is_stored(self.of(value), unkeyed)] * is_plain)})"
 
-    def has_uuid(self, column: str) -> str:
+    def has_uuid(self, column: str, kinds: Sequence[str]) -> str:
         if not self.ids:
-            return self.has(column)
-        own = f"select toUUID(id) from {self.ids} where kind in ('person', 'device', 'click', 'event')"
+            return self.has(column, *kinds)
+        own = f"select toUUID(id) from {self.ids} where has({list(kinds)}, kind)"
         return f"ifNull({column} in ({own}), false)"
 
     def has_line(self, line: str) -> str:
@@ -99,7 +104,7 @@ class Keys:
 
     def names_any(self, text: str) -> str:
         """By its bytes, so that a broken line is found too."""
-        by_id = f"arrayExists(id -> {self.has('id')}, extractAll({text}, '{UUID}'))"
+        by_id = f"arrayExists(id -> {self.has('id', '', *UUIDS)}, extractAll({text}, '{UUID}'))"
         return f"({by_id} or {self.are_mentioned(text)})"
 
     def are_mentioned(self, text: str) -> str:
@@ -109,9 +114,16 @@ class Keys:
         return found if self.has_mentions else f"({may_have} and {found})"
 
     def redacted(self, text: str) -> str:
-        """Word by word, since ann@x.org must stay within joann@x.org."""
+        """Word by word, since ann@x.org must stay within joann@x.org.
+
+        Each gets a stand-in of its own, or two order ids that differ only by an address would become one.
+        """
         escape = f"extract(word, '(?i)^(?:{rule('escape_regex')})')"
-        shown = f"if(word != '' and {self._is_theirs('word')}, {escape} || '[redacted]', word)"
+        stand_in = (
+            f"arrayMap(own -> 'erased-' || lower(hex(left({self.of('own', 'stand-in')}, 6))) "
+            f"|| if(position(own, '@') > 0, '@redacted.invalid', ''), [{_decoded('word')}])[1]"
+        )
+        shown = f"if(word != '' and {self._is_theirs('word')}, {escape} || {stand_in}, word)"
         gaps, words = f"splitByRegexp({self._word}, {text})", f"extractAll({text}, {self._word})"
         return f"arrayStringConcat(arrayMap((gap, word) -> gap || {shown}, {gaps}, arrayPushBack({words}, '')))"
 
@@ -121,18 +133,18 @@ class Keys:
         return f"'(?i)(?:{rule('escape_regex')})?(?:{rule('address_regex')}{token})'"
 
     def _is_theirs(self, word: str) -> str:
-        bare = f"replaceRegexpOne({word}, '(?i)^(?:{rule('escape_regex')})', '')"
-        text = f"""JSONExtractString('"' || replaceRegexpOne({bare}, '&#0*64;', '@') || '"')"""
-        decoded = f"decodeURLComponent(decodeURLComponent(decodeURLComponent({text})))"
-        address = f"extract({decoded}, '(?i){rule('address_regex')}')"
-        # Where the @ is encoded, a + may be a space.
-        readings = (
-            f"[{address}, if(position({word}, '@') = 0, splitByChar('+', {address})[-1], '')]"
+        # Where the @ is encoded, a + may be a space. And .csv may follow, but .au makes another address.
+        readings = f"""[
+            found, lowerUTF8(found), if(position({word}, '@') = 0, splitByChar('+', found)[-1], ''),
+            extract(found, '^(.*@.*[.].*)[.][^.]{{3}}'), extract(found, '^(.*@.*?[.].*?)[.][^.]{{3}}')
+        ]"""
+        by_address = (
+            f"arrayExists(found -> arrayExists(address -> {self.has('address')}, {readings}), "
+            f"[extract({_decoded(word)}, '(?i){rule('address_regex')}')])"
         )
-        by_address = f"arrayExists(address -> {self.has('address')}, {readings})"
         if not self.has_mentions:
             return by_address
-        return f"if(match({word}, '@|40|&#') and {by_address}, true, {self.has(bare, 'mention')})"
+        return f"if(match({word}, '@|40|&#') and {by_address}, true, {self.has(_bare(word), 'mention')})"
 
     def _hash(self, text: str) -> str:
         return rule("keyed_hash", text, self.secrets)
@@ -146,3 +158,12 @@ class Keys:
 
 def _text(value: str) -> str:
     return f"lower(trimBoth(ifNull(toString({value}), '')))"
+
+
+def _bare(word: str) -> str:
+    return f"replaceRegexpOne({word}, '(?i)^(?:{rule('escape_regex')})', '')"
+
+
+def _decoded(word: str) -> str:
+    text = f"""JSONExtractString('"' || replaceRegexpOne({_bare(word)}, '(?i)&#(0*64|x0*40);', '@') || '"')"""
+    return f"decodeURLComponent(decodeURLComponent(decodeURLComponent({text})))"

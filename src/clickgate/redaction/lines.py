@@ -211,12 +211,15 @@ def _mark_devices_and_clicks(client: Client, rules: Rules, lines: str) -> None:
     keys, device, click = rules.keys, rules.device(), field("click_id")
     client.command(f"insert into {keys.source} {rules.reused(lines)}")
 
-    def mark(id_: str, theirs: str, known: list[str]) -> None:
-        new = f"select {id_} as id from {lines} where {theirs} and match(id, '[^0-]') and not {keys.has('id')}"
+    def mark(kind: str, id_: str, theirs: str, known: list[str]) -> None:
+        new = f"select {id_} as id from {lines} where {theirs} and match(id, '[^0-]')"
+        new += f" and not {keys.has('id', kind)}"
         if client.command(f"select count() from ({new})"):
-            others = " union all ".join(f"select {keys.of('id')} from ({query})" for query in known)
+            others = " union all ".join(
+                f"select {keys.of('id', kind)} from ({query})" for query in known
+            )
             client.command(
-                f"insert into {keys.source} select distinct {keys.of('id')} as key from ({new}) "
+                f"insert into {keys.source} select distinct {keys.of('id', kind)} as key from ({new}) "
                 f"where key not in ({others})"
             )
 
@@ -232,5 +235,10 @@ def _mark_devices_and_clicks(client: Client, rules: Rules, lines: str) -> None:
     # All strangers share a device that is made of an ignored id.
     ignored = format_query_value(["", *ignored_ids()])
     known.append(f"select arrayJoin(arrayMap(own -> {stable_uuid('own')}, {ignored})) as id")
-    mark(device, keys.has(field("user_custom_id")), known)
-    mark(click, f"mapping = '' and {rules.is_their_device_line()}", [of_others(click, lines)])
+    mark("device", device, keys.has(field("user_custom_id")), known)
+    mark(
+        "click",
+        click,
+        f"mapping = '' and {rules.is_their_device_line()}",
+        [of_others(click, lines)],
+    )

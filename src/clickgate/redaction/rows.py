@@ -13,13 +13,22 @@ from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.binding import format_query_value, format_str, quote_identifier
 
 from clickgate.mapping.rules import rule
-from clickgate.redaction.keys import MARKS, NAMES, Keys
+from clickgate.redaction.keys import MARKS, NAMES, UUIDS, Keys
 from clickgate.redaction.rules import unlinked
 
 _ID_COLUMNS = (
     *("click_id", "event_id", "session_id", "person_id", "unique_field", "from_field"),
     *("value_field", "user_id", "user_domain_id", "user_custom_id", "customer_id", "previous_id"),
 )
+# By the end of its name, the kinds of key that a column can hold. Any other may hold them all.
+_KINDS = {
+    ("event_id",): ("event",),
+    ("session_id",): ("event", "session"),
+    ("click_id",): ("click",),
+    ("user_id", "user_domain_id"): ("device",),
+    ("person_id", "guest_id"): ("person", "device"),
+    ("user_custom_id", "customer_id", "previous_id"): (),
+}
 _SMALL = 100_000
 _UUIDS = ("UUID", "Nullable(UUID)")
 _LINE_COLUMNS = ("raw", "rejected_raw", "row_key")
@@ -43,6 +52,12 @@ class Column(NamedTuple):
         if plain == "String":
             return f"ifNull({keys.may_be_in(self.sql, kinds)}, 0)"
         return keys.may_be_in(self.text, kinds)
+
+    def is_theirs(self, keys: Keys) -> str:
+        kinds = next((own for ends, own in _KINDS.items() if self.name.endswith(ends)), UUIDS)
+        if self.type in _UUIDS and kinds:
+            return keys.has_uuid(self.sql, kinds)
+        return f"{self.may_have(keys, MARKS)} and {keys.has(self.sql, '', *kinds)}"
 
     @property
     def text(self) -> str:
@@ -106,13 +121,7 @@ class Change:
     def __init__(self, table: Table, keys: Keys, among: Sequence[Column] | None = None) -> None:
         self.table = table
         among = table.columns if among is None else among
-        self.is_theirs = _any(
-            keys.has_uuid(c.sql)
-            if c.type in _UUIDS
-            else f"{c.may_have(keys, MARKS)} and {keys.has(c.sql)}"
-            for c in table.ids
-            if c in among
-        )
+        self.is_theirs = _any(c.is_theirs(keys) for c in table.ids if c in among)
         self.is_order, self.unlinked = "false", {}
         if table.has("kind", "customer_id", "is_erased"):
             order = f"account || '/' || {rule('id_key', 'order_id')}"
@@ -221,7 +230,7 @@ def _sweep(client: Client, keys: Keys, table: Table, rows: str) -> bool:
         else [c for c in table.columns if "String" in c.type or c in table.ids]
     )
     quick = [
-        keys.has_uuid(c.sql)
+        c.is_theirs(keys)
         if c.type in _UUIDS
         else c.may_have(keys, MARKS if c in table.ids or c.name in _LINE_COLUMNS else NAMES)
         for c in columns

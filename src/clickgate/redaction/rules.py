@@ -24,7 +24,7 @@ class Rules:
     def by_stream(self) -> dict[str, str]:
         own = {
             "device": self.is_their_device_line(),
-            "browser": f"{self.is_their_event()} or {self.keys.has(self.get('sent_id'))} or {self._by_click()}",
+            "browser": f"{self.is_their_event()} or {self._was_sent_by_them()} or {self._by_click()}",
             "location": self.is_their_event(),
             "geo": self._by_click(),
             "table": self._is_their_row(),
@@ -34,7 +34,7 @@ class Rules:
     def is_their_call(self) -> str:
         """Of a record that a mapping has read."""
         return (
-            f"({self.is_their_event()} or {self.keys.has(self.get('sent_id'))} or {self.is_their_device_line()} "
+            f"({self.is_their_event()} or {self._was_sent_by_them()} or {self.is_their_device_line()} "
             f"or {self.keys.has_line('raw')} or not is_readable and {self.keys.names_any('raw')})"
         )
 
@@ -48,15 +48,18 @@ class Rules:
         )
 
     def is_their_event(self) -> str:
-        event = self.get("event_id")
-        return f"({self.keys.has(event)} or {self.keys.has(event, 'later')})"
+        return self.keys.has(self.get("event_id"), "event", "later")
+
+    def _was_sent_by_them(self) -> str:
+        """By the id that the event had before a mapping with `ids_per_device` gave it another."""
+        return self.keys.has(self.get("sent_id"), "event")
 
     def is_their_device_line(self) -> str:
         """One that names another customer never is."""
         is_anonymous = f"not {self.names_another()}"
         return (
             f"({self.keys.has(self.get('user_custom_id'))} or {self.keys.has(self.get('previous_id'))} "
-            f"or {is_anonymous} and ({self._is_still_theirs(self.device())} or {self._by_click()}))"
+            f"or {is_anonymous} and ({self._is_still_theirs(self.device(), 'device')} or {self._by_click()}))"
         )
 
     def names_another(self) -> str:
@@ -72,18 +75,21 @@ class Rules:
 
     def reused(self, lines: str) -> str:
         """A query for the keys that give an erased device or click to the customer who now names it."""
+        ids = {"device": self.device(), "click": self.get("click_id")}
+        theirs = ", ".join(
+            f"if({self._is_still_theirs(ids[kind], kind)}, {ids[kind]}, '')" for kind in ids
+        )
         return (
             f"select distinct {self.keys.of('id', 'reused')} as key from ("
-            f"select arrayJoin([{self.device()}, {self.get('click_id')}]) as id from {lines} "
-            f"where {self.names_another()}) where {self._is_still_theirs('id')}"
+            f"select arrayJoin([{theirs}]) as id from {lines} where {self.names_another()}) where id != ''"
         )
 
     def has_new_order(self) -> str:
         """Of a browser line of theirs. The erasure itself has dealt with the events that it knew."""
         event, properties = self.get("event_id"), self.get("properties")
         return (
-            f"({rule('is_uuid', event)} and not {self.keys.has(event)} "
-            f"and not {self.keys.has(self.get('sent_id'))} "
+            f"({rule('is_uuid', event)} and not {self.keys.has(event, 'event')} "
+            f"and not {self._was_sent_by_them()} "
             f"and ({rule('property', properties, 'order_id')} != '' or {rule('revenue_text', properties)} != '' "
             f"or {rule('is_refund', self.get('event_type'), properties)}))"
         )
@@ -107,18 +113,18 @@ class Rules:
     def _by_click(self) -> str:
         """A mapping makes one click of all that looks alike, so a later visitor may repeat it."""
         is_own = "mapping = '' and " * self.keys.are_all
-        return f"({is_own}{self._is_still_theirs(self.get('click_id'))})"
+        return f"({is_own}{self._is_still_theirs(self.get('click_id'), 'click')})"
 
-    def _is_still_theirs(self, id_: str) -> str:
-        return f"({self.keys.has(id_)} and not {self.keys.has(id_, 'reused')})"
+    def _is_still_theirs(self, id_: str, kind: str) -> str:
+        return f"({self.keys.has(id_, kind)} and not {self.keys.has(id_, 'reused')})"
 
     def _is_their_row(self) -> str:
-        """An order with no customer may still have their name, and is known by its tracked event."""
+        """An order that they were tracked placing may come later, under another id of theirs or none."""
         customer = self.get("customer_id")
         order = f"{self.get('account')} || '/' || {rule('id_key', self.get('order_id'))}"
         return (
             f"({self.keys.has(customer)} or {self.get('kind')} = 'orders' and {self.get('is_erased')} = '' "
-            f"and not {self.keys.is_customer(customer)} and {self.keys.has(order, 'order')})"
+            f"and {self.keys.has(order, 'order')})"
         )
 
 
