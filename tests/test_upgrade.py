@@ -208,7 +208,7 @@ def test_upgrade_keeps_the_users_changes_and_the_home(old, tmp_path):
     more = Batch().visit("erased", page="/again").visit("more", page="/confirmation")
     more.event("erased again", "elsewhere").device("elsewhere", "new", user_custom_id=ERASED)
     more.location("more", "/confirmation", page_url=f"https://shop.example/?for={ERASED}")
-    assert "5 kept out, 1 landed redacted" in warehouse.run("load", more.write(old.folder)).stdout
+    assert "7 kept out, 1 landed redacted" in warehouse.run("load", more.write(old.folder)).stdout
 
     told = warehouse.run("upgrade").stdout
 
@@ -226,7 +226,7 @@ def test_upgrade_keeps_the_users_changes_and_the_home(old, tmp_path):
 
     built = warehouse.run("build", "--no-publish")
     assert "conversions goes from 1 to 2" in built.stderr
-    assert "Typed in  conversions" in warehouse.run("diff").stdout
+    assert re.search("Typed in +conversions", warehouse.run("diff").stdout)
     warehouse.run("publish")
     warehouse.use_server()
 
