@@ -60,7 +60,10 @@ visitors as (
     group by user_id
     having
         uniqExact(lower(address)) = 1
-        and user_id not in (select own.user_id from {{ ref('visit') }} as own where person_id != user_id)
+        and user_id not in (
+            select own.user_id from {{ ref('visit') }} as own
+            where own.person_id != own.user_id
+        )
 ),
 
 known as (
