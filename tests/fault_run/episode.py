@@ -17,7 +17,7 @@ from tests.support.warehouse import Warehouse
 FAULTS_PER_COMPARISON = 15
 FIRST_DAYS = 3
 # About how many statements each command sends.
-STATEMENTS = {"load": 45, "build": 500, "erase": 900, "publish": 115, "rollback": 90}
+STATEMENTS = {"load": 45, "build": 500, "erase": 1300, "publish": 115, "rollback": 90}
 STATEMENTS["load the books"] = 150
 
 
@@ -238,7 +238,6 @@ class Episode:
         self.feed.erase(address)
         if self.dice.random() < 0.7:
             self.interrupt(*command, meanwhile=("build",))
-        # Unless it was cut short before its record, a build would do.
         self.note_erasure(self.warehouse.run(*command).stderr)
         self.history.append("erasure")
 
