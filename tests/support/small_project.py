@@ -58,9 +58,9 @@ def add_shipped(folder, *names):
 
 
 def make_erasable(folder):
-    """With the two views that `erase` asks. A click is its device line's customer's, or its device's."""
+    """With the two views that `erase` asks. A click is its device line's customer's."""
     add_shipped(folder, "device_line")
-    person = "if(user_custom_id is null, user_domain_id, {{ person_of('user_custom_id') }})"
+    person = "if(user_custom_id is null, null, {{ person_of('user_custom_id') }})"
     views = {
         "known_as": f"""
             select entry.1 as kind, assumeNotNull(entry.2) as id, {person} as person_id, person_id as untied_id
