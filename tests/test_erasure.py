@@ -97,6 +97,8 @@ def awkward_calls():
         order("03", "till", "clerk", "till-cy", 2),
         order("04", "her phone", ANN, f"{ANN}-7", 11),
         order("05", "ida's tablet", "ida-1", f"{GUEST}-7", 500),
+        order("08", "shop's tablet", ANN, "in-a-shared-session", 3),
+        call("shop's tablet", "2025-02-08T10:01:00Z", customer="dora", url="/dora"),
         order("06", "ida's tablet", "ida-1", "not-yet-booked", 25),
         *(order("07", "her phone", ANN, "at-one-instant", total) for total in (14, 19, 16)),
     ]
@@ -122,7 +124,7 @@ def addresses_in_every_field():
         "os": {"name": own},
         "device": {"type": own},
     }
-    return [page, order, call("eve", at("06T10:01"), f"Wrote to {own}")]
+    return [page, order, call("eve", at("06T10:01"), f"Wrote to {own} and 用户@例子.中国")]
 
 
 def shared_device():
@@ -246,6 +248,10 @@ def test_no_mart_has_an_address_or_a_token(shop):
     assert shop.warehouse.rows("select campaign, spend from dm.ad_spend") == [
         ("for [redacted]", 10)
     ]
+    assert (
+        shop.warehouse.count("dm.events where event_name = 'Wrote to [redacted] and [redacted]'")
+        == 1
+    )
     assert revenue(shop.warehouse) == 161
 
 
@@ -254,7 +260,7 @@ def test_a_person_id_cannot_be_computed_without_the_secret(shop):
     secret = "|".join(map(str, warehouse.value("select secret from stg.erasure_secret")))
 
     assert shop.people[ANN] != str(UUID(md5(f"customer:{ANN}".encode()).hexdigest()))
-    assert warehouse.count(f"dm.sessions where person_id = '{shop.people[ANN]}'") == 5
+    assert warehouse.count(f"dm.sessions where person_id = '{shop.people[ANN]}'") == 6
     assert list(traces(warehouse, secret)) == ["`stg`.`erasure_secret`"]
     failing = f"select toUInt8({rule('keyed_hash', 'raw')}::String) from stg.record_raw"
     error = warehouse.run("sql", failing, code=2).stderr
@@ -272,8 +278,8 @@ def test_export_has_all_of_hers_and_nothing_of_others(shop):
         "/her-newsletter",
         "/her-number",
     }
-    assert sorted(row["revenue"] for row in tables["dm.orders"]) == ["1", "11", "19", "50"]
-    assert len(tables["stg.record_raw"]) == 15 and "Ann Quillfeather" in text
+    assert sorted(row["revenue"] for row in tables["dm.orders"]) == ["1", "11", "19", "3", "50"]
+    assert len(tables["stg.record_raw"]) == 16 and "Ann Quillfeather" in text
     assert (
         not re.search("bob|gil|t105|unsub|stranger|dora|clerk", text)
         and file.stat().st_mode & 0o077 == 0
@@ -311,7 +317,8 @@ def test_nothing_of_them_is_left(shop, erased):
     assert f"{shop.folder / 'moved'} could not be told" in erased.stderr
     assert NAMESAKES[0] in (shop.warehouse.home / "dbt/logs/older.log").read_text()
     assert shop.warehouse.count("dq.erasures") == len(shop.leaving) + 4
-    plain = "select sipHash128('ida-1')"
+    # In hex, or the query log would have her address again.
+    plain = f"select arrayJoin([sipHash128(unhex('{ANN.encode().hex()}')), sipHash128('ida-1')])"
     assert shop.warehouse.count(f"stg.erased_keys where key in ({plain})") == 0
 
 

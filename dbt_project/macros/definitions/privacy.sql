@@ -10,9 +10,11 @@
     {#- Not \pL, which is slow to compile, and ClickHouse compiles a regex for each block. -#}
     {%- set alphabets = 'a-z\\\\x{c0}-\\\\x{1fff}' -%}
     {%- set letter = '[' ~ alphabets ~ '\\\\d_-]|%(?:25)*(?:2d|5f|[89a-f][0-9a-f])|\\\\\\\\u(?:00[c-f]|0[1-9a-f][0-9a-f])[0-9a-f]' -%}
+    {#- Apart from the alphabets, since their text has no space before an address. -#}
+    {%- set cjk = '[\\\\x{3040}-\\\\x{d7ff}]' -%}
     {%- set dot = '(?:[.]|%(?:25)*2e)' -%}
     {%- set word = '(?:' ~ letter ~ '|' ~ dot ~ '|[+]|%(?:25)*2b)+' -%}
-    {{ word }}(?:(?:\\x27|%(?:25)*27){{ word }})*(?:@|%(?:25)*40|\\\\u0040|&#(?:0*64|x0*40);)(?:(?:{{ letter }})+{{ dot }})+(?:xn--[a-z\\d-]+|[{{ alphabets }}]{2,})
+    (?:{{ cjk }}+|{{ word }}(?:(?:\\x27|%(?:25)*27){{ word }})*)(?:@|%(?:25)*40|\\\\u0040|&#(?:0*64|x0*40);)(?:(?:{{ cjk }}+|(?:{{ letter }})+){{ dot }})+(?:xn--[a-z\\d-]+|[{{ alphabets }}]{2,}|{{ cjk }}{2,})
 {%- endmacro %}
 
 

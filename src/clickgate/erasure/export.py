@@ -32,7 +32,7 @@ def export(client: Client, survey: Survey, file: Path) -> int:
         if own.ids and not is_copy:
             event = [column for column in own.columns if column[:2] == ("event_id", "UUID")]
             theirs = Change(own, keys, event or None).is_theirs
-            if not event and own.has("session_id") and mixed:
+            if mixed and own.has("session_id") and not (event or own.has("order_id")):
                 theirs = f"({theirs}) and (session_id is null or session_id not in ({mixed}))"
             queries[f"{own.database}.{own.name}"] = f"select * from {own.sql} where {theirs}"
     tables = {name: rows for name, query in queries.items() if (rows := _rows(client, query))}
